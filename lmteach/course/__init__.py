@@ -1,0 +1,1 @@
+"""The course as files: starting it, presenting it, exporting it and checking its set-up."""

@@ -1,0 +1,58 @@
+"""Running a notebook again, and storing only what would be the same on the next run."""
+
+import re
+from pathlib import Path
+
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+
+from ..errors import LmteachError
+from .files import notebook_bytes, read_notebook, write
+
+SECONDS_PER_CELL = 600
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+WIDGET = "application/vnd.jupyter.widget-view+json"
+VOLATILE = ("collapsed", "execution", "ExecuteTime", "scrolled", "trusted", "vscode")
+
+
+def refresh(path: Path) -> bool:
+    """Run the notebook at `path` and store its outputs there. True if the file changed."""
+    before = path.read_bytes()
+    notebook = read_notebook(path)
+    _run(notebook, path)
+    strip_volatile(notebook)
+    if path.read_bytes() != before:
+        raise LmteachError(f"{path.name} was saved while it ran, and is kept. Refresh it again.")
+    after = notebook_bytes(notebook)
+    if after != before:
+        write(path, after)
+    return after != before
+
+
+def strip_volatile(notebook: NotebookNode) -> None:
+    """Remove times, versions, and the widgets that died with their kernel."""
+    notebook.metadata.pop("widgets", None)
+    notebook.metadata.update(kernelspec=KERNEL, language_info={"name": "python"})
+    for cell in notebook.cells:
+        for key in VOLATILE:
+            cell.metadata.pop(key, None)
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(WIDGET, None)
+
+
+def _run(notebook: NotebookNode, path: Path) -> None:
+    client = NotebookClient(
+        notebook,
+        kernel_name=KERNEL["name"],
+        timeout=SECONDS_PER_CELL,
+        coalesce_streams=True,
+        store_widget_state=False,
+        extra_arguments=["--log-level=ERROR"],
+        resources={"metadata": {"path": str(path.parent)}},
+    )
+    try:
+        client.execute()
+    except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+        uncoloured = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+        raise LmteachError(f"{path.name} did not run, and is unchanged.\n{uncoloured}") from error
