@@ -1,0 +1,222 @@
+"""Typed mathematics, read as a student means it.
+
+`lambda`, `gamma`, `beta`, `N`, `S`, `E` and `I` are plain symbols, `x^2` is a square,
+`2x` and `n(1 - p)` are products, `y!` is a factorial and `0.1` is exactly 1/10.
+The text is never run as Python.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NoReturn
+
+import sympy as sp
+from sympy.printing.pretty.pretty_symbology import greek_unicode
+
+from ..errors import LmteachError
+
+LONGEST = 400  # characters
+DEEPEST = 40  # nested brackets, signs and powers
+LARGEST = 100  # a number used as a power, or inside a factorial
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **{f: getattr(sp, f) for f in ("exp", "log", "sqrt", "sin", "cos", "tan", "atan", "erf")},
+    **{f: getattr(sp, f) for f in ("sinh", "cosh", "tanh", "sign", "floor", "Abs", "Max", "Min")},
+    **{"ln": sp.log, "abs": sp.Abs, "max": sp.Max, "min": sp.Min, "arctan": sp.atan},
+    "log10": lambda x: sp.log(x, 10),
+    "log2": lambda x: sp.log(x, 2),
+    "logit": lambda p: sp.log(p / (1 - p)),
+    "expit": lambda x: 1 / (1 + sp.exp(-x)),
+}
+COUNTING = {
+    "factorial": sp.factorial,
+    "gamma": sp.gamma,
+    "Gamma": sp.gamma,
+    "loggamma": sp.loggamma,
+}
+# With one argument these names are symbols, so that beta(x - 1) is a product.
+OF_TWO = dict.fromkeys(("binomial", "choose", "C"), sp.binomial) | dict.fromkeys(
+    ("beta", "Beta", "B"), sp.beta
+)
+CONSTANTS = {"pi": sp.pi, "e": sp.E, "oo": sp.oo, "inf": sp.oo}
+
+_GREEK = {letter: name.replace("amda", "ambda") for name, letter in greek_unicode.items()}
+_SIGNS = str.maketrans("−–×·⋅÷[]{}", "--***/()()")
+_LETTER = r"[^\W\dα-ωΑ-Ω]"
+_TOKEN = re.compile(
+    rf"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[α-ωΑ-Ω](?:_[^\Wα-ωΑ-Ω]+|\d+)?|{_LETTER}[^\Wα-ωΑ-Ω]*|\S"
+)
+
+
+def _tokens(text: str) -> list[str]:
+    text = re.sub("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"^(\g<0>)", text)
+    text = re.sub("[₀-₉]+", r"_\g<0>", text)
+    text = unicodedata.normalize("NFKC", text).translate(_SIGNS).replace("**", "^")
+    return [_GREEK.get(t[0], t[0]) + t[1:] for t in _TOKEN.findall(text)]
+
+
+class _Reader:
+    """Recursive descent: a sum of products of signed powers of atoms."""
+
+    def __init__(self, text: str, known: Mapping[str, Any]) -> None:
+        self.text, self.known, self.depth, self.in_bars = text, known, 0, False
+        self.ahead = ["", *reversed(_tokens(text))]
+
+    def refuse(self, why: str) -> NoReturn:
+        raise LmteachError(f"Cannot read {self.text!r}: {why}.")
+
+    def take(self, *tokens: str) -> str:
+        return self.ahead.pop() if self.ahead[-1] in tokens else ""
+
+    def expect(self, token: str) -> None:
+        if not self.take(token):
+            self.refuse(f"a closing {token} is missing")
+
+    def small(self, *values: sp.Expr) -> None:
+        if any(v.is_Rational and abs(v) > LARGEST for v in values):
+            self.refuse(f"powers and factorials of numbers go up to {LARGEST}; use a symbol")
+
+    def items(self) -> list[sp.Expr]:
+        items = [self.total()]
+        while self.take(","):
+            items.append(self.total())
+        return items
+
+    def total(self) -> sp.Expr:
+        value = self.product()
+        while self.ahead[-1] in ("+", "-"):
+            value += self.product()
+        return value
+
+    def product(self) -> sp.Expr:
+        value = self.power()
+        while True:
+            if self.take("/"):
+                value /= self.power()
+            elif self.take("*") or re.match(
+                r"[\w(]" if self.in_bars else r"[\w(|]", self.ahead[-1]
+            ):
+                value *= self.power()
+            else:
+                return value
+
+    def power(self) -> sp.Expr:
+        self.depth += 1
+        if self.depth > DEEPEST:
+            self.refuse("it is nested too deeply")
+        if sign := self.take("+", "-"):
+            value = self.power() * (-1 if sign == "-" else 1)
+        else:
+            value = self.atom()
+            while self.take("!"):
+                self.small(value)
+                value = sp.factorial(value)
+            if self.take("^"):
+                exponent = self.power()
+                self.small(exponent, exponent * value.as_base_exp()[1])
+                value **= exponent
+                if any(max(abs(r.p), r.q).bit_length() > 2000 for r in value.atoms(sp.Rational)):
+                    self.refuse("it holds a number that is too large")
+        self.depth -= 1
+        return value
+
+    def atom(self) -> sp.Expr:
+        token = self.ahead.pop()
+        if token in ("(", "|"):
+            outside, self.in_bars = self.in_bars, token == "|"
+            value = self.total()
+            self.expect("|" if self.in_bars else ")")
+            self.in_bars = outside
+            return sp.Abs(value) if token == "|" else value
+        if re.match(r"\.?\d", token):
+            self.small(sp.Integer(token.lower().partition("e")[2] or 0))
+            return sp.Rational(token)
+        if not token.isidentifier():
+            self.refuse(f"{token!r} is out of place" if token else "it stops too soon")
+        if self.take("("):
+            arguments = self.items()
+            self.expect(")")
+            return self.call(token, arguments)
+        return self.name(token)
+
+    def name(self, name: str) -> sp.Expr:
+        if name in FUNCTIONS and name not in self.known:
+            self.refuse(f"{name} needs brackets, as in {name}(x)")
+        return self.known.get(name, CONSTANTS.get(name, sp.Symbol(name)))
+
+    def call(self, name: str, arguments: list[sp.Expr]) -> sp.Expr:
+        function = (FUNCTIONS | COUNTING | (OF_TWO if len(arguments) == 2 else {})).get(name)
+        if function is None:
+            self.refuse(f"{name} is not a known function; for a product write {name}*(...)")
+        if name not in FUNCTIONS:
+            self.small(*arguments)
+        try:
+            return function(*arguments)
+        except (TypeError, ValueError):
+            self.refuse(f"{name} cannot take these arguments")
+
+    def mark_products(self) -> None:
+        """Put * between a symbol and a bracket, so that n(1 - p)^2 squares the bracket alone."""
+        for k in range(len(self.ahead) - 1, 0, -1):
+            name, stem = self.ahead[k], re.sub(r"_.*|\d+$", "", self.ahead[k])
+            symbol = name in self.known or len(stem) == 1 or stem in _GREEK.values()
+            if self.ahead[k - 1] != "(" or not (name.isidentifier() and symbol):
+                continue
+            if not (name in FUNCTIONS or name in COUNTING or (name in OF_TWO and self.pair(k))):
+                self.ahead.insert(k, "*")
+
+    def pair(self, k: int) -> bool:
+        """Whether the bracket after token k holds a comma of its own."""
+        depth = 0
+        for token in reversed(self.ahead[:k]):
+            depth += (token == "(") - (token == ")")
+            if depth == 0 or (depth, token) == (1, ","):
+                break
+        return depth == 1
+
+
+def parse_list(text: str, symbols: Iterable[Any] | Mapping[str, Any] = ()) -> list[sp.Expr]:
+    """The expressions in a text, separated by commas.
+
+    >>> parse_list("1, x, x²")
+    [1, x, x**2]
+    """
+    if len(text) > LONGEST:
+        raise LmteachError(f"The text has {len(text):,} characters; the most is {LONGEST}.")
+    named = symbols if isinstance(symbols, Mapping) else {str(s): s for s in symbols}
+    known = {
+        "".join(_tokens(name)): sp.Symbol("".join(_tokens(s))) if isinstance(s, str) else s
+        for name, s in named.items()
+    }
+    reader = _Reader(text, known)
+    reader.mark_products()
+    items = reader.items()
+    if reader.ahead[-1]:
+        reader.refuse(f"{reader.ahead[-1]!r} is out of place")
+    if any(item.has(sp.zoo, sp.nan) for item in items):
+        reader.refuse("it divides by zero or is otherwise undefined")
+    return items
+
+
+def parse(given: Any, symbols: Iterable[Any] | Mapping[str, Any] = ()) -> sp.Expr:
+    """Text, a number or a SymPy expression, as a SymPy expression with exact numbers.
+
+    A name in `symbols` means that symbol, even `pi` or `e`.
+
+    >>> parse("lambda^y e^-lambda / y!")
+    lambda**y*exp(-lambda)/factorial(y)
+    >>> parse("N pi(1 - pi)", symbols=["pi"]).free_symbols == set(sp.symbols("N pi"))
+    True
+    """
+    if isinstance(given, str):
+        first, *others = parse_list(given, symbols)
+        if others:
+            raise LmteachError(f"{given!r} is a list; give one expression.")
+        return first
+    try:
+        value = sp.sympify(given, strict=True)
+    except sp.SympifyError:
+        value = None
+    if not isinstance(value, sp.Expr):
+        raise LmteachError(f"{given!r} is no formula; give text, a number or a SymPy expression.")
+    return value.xreplace({x: sp.Rational(str(x)) for x in value.atoms(sp.Float)})
