@@ -1,0 +1,68 @@
+"""The check for a formula, which accepts every way of writing it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import sympy
+from numpy.typing import NDArray
+
+from ..derive.parse import parse
+from ..errors import LmteachError
+from ..text import listed
+from .base import Check
+
+POINTS = 40
+USUAL_RANGE = (0.1, 0.9)  # Valid for a probability, a mean, a variance and a leverage alike.
+
+
+@dataclass(frozen=True)
+class Expression(Check):
+    """A formula, as text or in SymPy, equal to the solution at random values of its symbols.
+
+    Symbols are matched by name. Each is drawn from between 0.1 and 0.9, or from its entry in
+    `ranges`. Any other that the answer may use, and that should cancel, also goes in `ranges`.
+
+    >>> logit = Expression("log(mu / (1 - mu))")
+    >>> logit("ln(μ) - ln(1 - μ)"), logit("log(p)")
+    (✓ Right., ✗ Not yet. Write your answer in terms of `mu`, without `p`.)
+    """
+
+    ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+
+    def difference(self, answer: Any, target: Any) -> str:
+        names = self._names()
+        given, right = parse(answer, names), parse(target, names)
+        if strangers := sorted(set(map(str, given.free_symbols)) - set(names)):
+            wanted = f"in terms of {_quoted(names)}" if names else "as a number"
+            return f"Write your answer {wanted}, without {_quoted(strangers)}."
+        rng = np.random.default_rng(0)
+        points = {name: rng.uniform(*self.ranges.get(name, USUAL_RANGE), POINTS) for name in names}
+        a, b = _values(given, points), _values(right, points)
+        defined = np.isfinite(b)
+        if not defined.any():
+            raise LmteachError(f"This check is faulty: give `ranges` in which {right} is real.")
+        a, b = a[defined], b[defined]
+        if np.allclose(a, b, rtol=1e-9, atol=1e-12):
+            return ""
+        if np.allclose(-a, b, rtol=1e-9, atol=1e-12):
+            return "The size is right, but the sign is not."
+        return f"Your answer was read as `{given}`, which is not equal to the right one."
+
+    def _names(self) -> list[str]:
+        formulas = [self.solution, *(slip for slip, _ in self.slips)]
+        used = {str(s) for formula in formulas for s in parse(formula, [*self.ranges]).free_symbols}
+        return sorted(used | set(self.ranges))
+
+
+def _values(formula: sympy.Expr, points: Mapping[str, Any]) -> NDArray[np.float64]:
+    """The formula's value at each point: NaN where it has no real one."""
+    symbols = list(formula.free_symbols)
+    function = sympy.lambdify(symbols, formula, modules=["scipy", "numpy"])
+    with np.errstate(all="ignore"):
+        return np.broadcast_to(function(*(points[str(s)] for s in symbols)), POINTS)
+
+
+def _quoted(names: list[str]) -> str:
+    return listed(f"`{name}`" for name in names)
