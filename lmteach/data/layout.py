@@ -213,6 +213,8 @@ def _is_summary(body: list[Row]) -> bool:
 def _has_labels(body: list[Row], names: list[str]) -> bool:
     longer = all(len(row.cells) == len(names) + 1 for row in body)
     filled = 2 * sum(bool(row.cells[-1]) for row in body) > len(body)
+    if any("  " in name for name in names):  # more likely, a separator was typed as spaces
+        return False
     return longer and filled and len({row.cells[0] for row in body}) == len(body)
 
 

@@ -36,7 +36,9 @@ SAVED = {
     "joined": PLAIN.replace("oats", "feed,Größe,n\noats"),
     "spreadsheet error": PLAIN.replace(",,", ",#DIV/0!,"),
     "two spaces": "feed  Größe  n\nsoy bean  1234,5  3\nmaïs  .  40\noats  -0,25  5\n",
-    "fixed width": "feed      Größe  n\nsoy bean 1234.5  3\nmaïs            40\noats      -0.25  5\n",
+    "fixed width": (
+        "feed      Größe  n\nsoy bean 1234.5  3\nmaïs            40\noats      -0.25  5\n"
+    ),
     "quoted words": '"feed" "Größe" "n"\n"soy bean" 1234.5 3\n"maïs" NA 40\n"oats" -0.25 5\n',
     "markdown": "|feed|Größe|n|\n|---|--:|---|\n|soy bean|1234.5|3|\n|maïs||40|\n|oats|-.25|5|\n",
     "two spellings of an accent": PLAIN.replace("ï", "i\u0308").replace("y b", "y\u00a0b"),
