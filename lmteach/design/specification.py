@@ -1,0 +1,127 @@
+"""From the arguments of `lm` and `glm` to a Model."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..errors import LmteachError
+from .arrays import as_matrix, design_of
+from .expression import column, parse
+from .formula import parse_formula
+from .matrix import plan, variables_of
+from .model import Model
+from .reader import Reader, columns_used
+from .rows import Rows, complete_rows
+from .table import Values, Vector, aligned, as_table, require, require_finite, rows_named, values_of
+
+
+def specify(
+    formula: Any, data: Any, X: Any, y: Any, weights: Any, offset: Any, coding: str
+) -> Model:
+    """The model described by a formula and a table, or by X and y."""
+    beside = {k: v for k, v in {"weights": weights, "offset": offset}.items() if v is not None}
+    if isinstance(formula, str) and data is not None and X is None and y is None:
+        model = _from_formula(formula, as_table(data), beside, coding)
+    elif formula is None and data is None and X is not None and y is not None:
+        model = _from_arrays(X, y, beside)
+    else:
+        raise LmteachError(
+            'Give a formula and then a table, as in ("y ~ x", data), '
+            "or else two arrays by name, as in (X=X, y=y)."
+        )
+    model.X.flags.writeable = False
+    return model
+
+
+def _from_formula(text: str, table: pd.DataFrame, beside: dict[str, Any], coding: str) -> Model:
+    recipes = {
+        role: column(given) if given in table.columns else parse(given)
+        for role, given in beside.items()
+        if isinstance(given, str)
+    }
+    loose = _loose({k: v for k, v in beside.items() if k not in recipes}, table.index)
+    reserved = [name for recipe in recipes.values() for name in recipe.columns]
+    reserved += [str(given.name) for given in beside.values() if isinstance(given, pd.Series)]
+    formula = parse_formula(text, tuple(table.columns), tuple(reserved))
+    require(table, formula.mentioned)
+    variables, sources = variables_of(formula), {**recipes, **loose}
+
+    given = columns_used(table, [formula.response, *variables, *formula.offsets, *recipes.values()])
+    rows = complete_rows(table.index, {k: pd.isna(v.array) for k, v in (given | loose).items()})
+    if "weights" in sources:
+        rows = _with_weight(rows, Reader(given, rows).numbers(sources["weights"]))
+    if not formula.response.is_column:
+        rows = _with_trials(rows, Reader(given, rows).read(formula.response))
+
+    reader = Reader(given, rows)
+    y = reader.variable(formula.response).copy()
+    values = {variable: reader.variable(variable) for variable in variables}
+    design = plan(formula, values, len(y), coding, reader.learned)
+    X = design.matrix(values, len(y))
+    weights = reader.numbers(sources["weights"]) if "weights" in sources else None
+    offsets = [*formula.offsets, *([sources["offset"]] if "offset" in sources else [])]
+    offset = np.sum([reader.numbers(source) for source in offsets], axis=0) if offsets else None
+    # A numeric column that is a term is already copied, into X.
+    in_X = {v.label for v in variables if v.is_column and v not in design.levels} - {"Intercept"}
+    columns = {
+        name: X[:, design.terms[name][0]] if name in in_X and name in design.terms else x.copy()
+        for name, x in reader.columns.items()
+    }
+    return Model(design, X, y, rows, weights, offset, {k: recipes.get(k) for k in beside}, columns)
+
+
+def _from_arrays(given_X: Any, given_y: Any, beside: dict[str, Any]) -> Model:
+    X, index = as_matrix(given_X)
+    if isinstance(given_y, pd.Series | pd.DataFrame) and not hasattr(given_X, "iloc"):
+        index = given_y.index if len(given_y) == len(X) else index
+    y, missing_y = _response(given_y, index)
+    loose = _loose(beside, index)
+    with np.errstate(all="ignore"):
+        suspect = not np.isfinite(X @ np.ones(X.shape[1])).all()  # one quick pass
+    missing = {"y": missing_y} | {role: pd.isna(v.array) for role, v in loose.items()}
+    rows = complete_rows(index, missing | ({"X": np.isnan(X).any(axis=1)} if suspect else {}))
+    if "weights" in loose:
+        rows = _with_weight(rows, Reader({}, rows).numbers(loose["weights"]))
+    if y.ndim == 2:
+        rows = _with_trials(rows, rows.take(y))
+    X = X[rows.kept] if rows.notes else np.array(X)
+    y = (values_of(rows.take(y), "y") if isinstance(y, pd.Series) else rows.take(y)).copy()
+    if suspect:
+        require_finite(X, "X", rows.index)
+    if not isinstance(y, pd.Categorical):
+        require_finite(y, "y", rows.index)
+    numbers = {role: Reader({}, rows).numbers(source) for role, source in loose.items()}
+    design = design_of(given_X, X, given_y)
+    return Model(
+        design, X, y, rows, numbers.get("weights"), numbers.get("offset"), dict.fromkeys(beside)
+    )
+
+
+def _response(y: Any, index: pd.Index) -> tuple[Any, Vector]:
+    """y as a Series, or as a matrix of counts like cbind()'s, and where it is missing."""
+    if np.ndim(y) == 2 and len(y) == len(index):
+        columns = [y[name] for name in y] if isinstance(y, pd.DataFrame) else np.asarray(y).T
+        if len(columns) > 1:
+            counts = np.column_stack([aligned(c, "y", index).to_numpy(float) for c in columns])
+            return counts, np.isnan(counts).any(axis=1)
+        y = columns[0]
+    y = aligned(y, "y", index)
+    return y, pd.isna(y.array)
+
+
+def _loose(beside: dict[str, Any], index: pd.Index) -> dict[str, pd.Series]:
+    return {role: aligned(values, role, index).rename(role) for role, values in beside.items()}
+
+
+def _with_weight(rows: Rows, weights: Vector) -> Rows:
+    if (weights < 0).any():
+        raise LmteachError(
+            f"Weights are precisions, so none can be negative, but in "
+            f"{rows_named(rows.index, weights < 0)} weights go down to {weights.min():g}."
+        )
+    return rows.without(weights == 0, "for having zero weight")
+
+
+def _with_trials(rows: Rows, y: Values) -> Rows:
+    return rows.without(~y.any(axis=1), "for having no trials") if y.ndim == 2 else rows

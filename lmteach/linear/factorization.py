@@ -1,0 +1,114 @@
+"""The rank-revealing factorization on which every fit is built.
+
+X is first reduced to a small triangle R, with X = QR. The columns of R are scaled to length 1,
+so that units do not matter, and its singular value decomposition R D⁻¹ = U S V′ gives the rank.
+The matrix T = D⁻¹ V S⁻¹, of the singular values that are kept, then does everything: XT is an
+orthonormal basis of the column space, and TT′ is a generalized inverse of X′X.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..design import Matrix, Vector
+from ..errors import LmteachError
+
+TOLERANCE = 1e-13  # a singular value below this, relative to the largest, is zero
+SMALL = 20_000  # cells of X: up to here, care costs no time that anyone would notice
+EASY = 100  # a condition number whose square still leaves 12 digits
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    R: Matrix
+    lengths: Vector  # of the columns: the diagonal of D
+    singular_values: Vector  # those that are kept
+    V: Matrix  # p × rank, an orthonormal basis of the scaled row space
+    T: Matrix  # p × rank
+
+    @property
+    def rank(self) -> int:
+        return self.T.shape[1]
+
+    @property
+    def full_rank(self) -> bool:
+        return self.rank == len(self.T)
+
+    @property
+    def condition(self) -> float:
+        """The condition number of X with its columns scaled, within its rank."""
+        return float(self.singular_values[0] / self.singular_values[-1]) if self.rank else 1.0
+
+    def solve(self, g: Matrix) -> Matrix:
+        """A solution b of X′X b = g."""
+        return self.T @ (self.T.T @ g)
+
+    def variances(self, C: Matrix) -> Vector:
+        """c′(X′X)⁻c for each row c of C. For the rows of X these are the leverages."""
+        parts = (block @ self.T for block, _ in blocks(C))
+        return np.concatenate([np.einsum("ij,ij->i", A, A) for A in parts] or [np.empty(0)])
+
+    def in_row_space(self, C: Matrix) -> Vector:
+        """Whether each row of C is in the row space of X, so that c′β is estimable."""
+        if self.full_rank:
+            return np.ones(len(C), bool)
+        scaled = C / self.lengths
+        outside = np.linalg.norm(scaled - scaled @ self.V @ self.V.T, axis=1)
+        # How far the row space could turn towards c if X moved by the tolerance.
+        slack = TOLERANCE * self.singular_values.max(initial=0) * np.sqrt(self.variances(C))
+        return outside <= np.minimum(slack, 1e-5 * np.linalg.norm(scaled, axis=1))
+
+    @cached_property
+    def estimable(self) -> Vector:
+        """Whether each coefficient on its own is estimable."""
+        found = np.einsum("ij,ij->i", self.V, self.V) > 0.999  # no other can be
+        if not self.full_rank:
+            (candidates,) = found.nonzero()
+            found[candidates] = self.in_row_space(1.0 * (candidates[:, None] == range(len(found))))
+        return found
+
+
+def blocks(X: Matrix) -> Iterator[tuple[Matrix, slice]]:
+    """X in runs of rows that fit the processor's cache, each with its place in X."""
+    step = max(40_000 // X.shape[1], 8 * X.shape[1])
+    return ((X[i : i + step], slice(i, i + step)) for i in range(0, len(X), step))
+
+
+def factorize(X: Matrix, weights: Vector | None = None) -> Factor:
+    """Factorize X, or W^½ X for the diagonal matrix W of `weights`."""
+    root = None if weights is None else np.sqrt(weights)[:, None]
+
+    def weighted() -> Iterator[Matrix]:
+        return (block if root is None else block * root[rows] for block, rows in blocks(X))
+
+    if X.size > SMALL and len(X) > X.shape[1]:
+        # Cholesky gives the same R several times sooner, but squares the condition number.
+        with np.errstate(all="ignore"):
+            cross = sum(block.T @ block for block in weighted())
+        try:
+            factor = _reveal(np.linalg.cholesky(cross).T)
+            if factor.full_rank and factor.condition <= EASY:
+                return factor
+        except (np.linalg.LinAlgError, LmteachError):
+            pass
+    triangles = [np.linalg.qr(block, mode="r") for block in weighted()]
+    while len(triangles) > 1:  # in pairs, so that rounding grows only with log n
+        pairs = (triangles[i : i + 2] for i in range(0, len(triangles), 2))
+        triangles = [np.linalg.qr(np.vstack(pair), mode="r") for pair in pairs]
+    return _reveal(triangles[0] if triangles else X)
+
+
+def _reveal(R: Matrix) -> Factor:
+    lengths = np.hypot.reduce(R, axis=0, initial=0.0)
+    lengths[lengths == 0] = 1
+    if not 1e-150 < lengths.min() <= lengths.max() < 1e150:
+        raise LmteachError(
+            "A column of X is beyond 1e±150 in size, so its squares cannot be held in floating "
+            "point. Change its units."
+        )
+    _, s, Vt = np.linalg.svd(R / lengths, full_matrices=False)
+    kept = s > TOLERANCE * s.max(initial=0)
+    V = Vt[kept].T
+    return Factor(R, lengths, s[kept], V, V / s[kept] / lengths[:, None])

@@ -1,0 +1,160 @@
+"""What linear and generalized linear fits share: one linear predictor for each row."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..design import Matrix, Vector
+from ..design.table import rows_named
+from ..errors import LmteachError
+from ..text import number
+from .combinations import combinations, written
+from .factorization import factorize
+from .fit import Fit
+from .inference import Estimate, Test, chi_squared_test, critical_value, f_test
+from .influence import Influence
+from .solutions import dependencies
+
+
+class Regression(Fit):
+    @property
+    def _influence(self) -> Influence:
+        raise NotImplementedError
+
+    @property
+    def _y(self) -> Vector:
+        raise NotImplementedError
+
+    @property
+    def _mu(self) -> Vector:
+        raise NotImplementedError
+
+    def _mean(self, eta: Matrix) -> Matrix:
+        """The mean for a value of the linear predictor."""
+        return eta
+
+    @property
+    def y(self) -> pd.Series:
+        """The response in the fitted rows."""
+        return self._by_row(self._y, self.design.response)
+
+    @property
+    def fitted(self) -> pd.Series:
+        """The fitted means, on the scale of y."""
+        return self._by_row(self._mu, "fitted")
+
+    @property
+    def residuals(self) -> pd.Series:
+        """y − fitted."""
+        return self._by_row(self._y - self._mu, "residual")
+
+    @property
+    def leverage(self) -> pd.Series:
+        """h_ii, the diagonal of the hat matrix."""
+        return self._by_row(self._influence.leverage, "leverage")
+
+    @property
+    def standardized_residuals(self) -> pd.Series:
+        """Each residual over its estimated standard deviation."""
+        return self._by_row(self._influence.standardized, "standardized")
+
+    @property
+    def studentized_residuals(self) -> pd.Series:
+        """Each residual judged by the fit to all the other rows."""
+        return self._by_row(self._influence.studentized, "studentized")
+
+    @property
+    def cooks_distance(self) -> pd.Series:
+        """How far the fit moves when each row is left out."""
+        return self._by_row(self._influence.cooks_distance, "cooks_distance")
+
+    def _notes(self) -> Iterator[str]:
+        yield from super()._notes()
+        if self.df_residual and (pinned := self._influence.leverage == 1).any():
+            yield (
+                f"The leverage is 1 in {rows_named(self._model.rows.index, pinned)}: the fit passes "
+                f"through such a point whatever its y, so its scaled residuals and Cook's "
+                f"distance are NaN."
+            )
+
+    def is_estimable(self, c: Any) -> bool:
+        """Whether the data determine c′β; c is numbers, or text in the coefficients' names."""
+        return bool(self._information.in_row_space(combinations(c, self.design.labels)[0]).all())
+
+    def _estimable(self, C: Any) -> tuple[Matrix, Vector]:
+        C, d = combinations(C, self.design.labels)
+        for c in C[~self._information.in_row_space(C)]:
+            if self._columns.in_row_space(c[None])[0]:
+                raise LmteachError(
+                    f"{written(c, self.design.labels)} has no finite estimate. See fit.notes."
+                )
+            example = dependencies(self._columns, self.design.labels, 1)[0]
+            raise LmteachError(
+                f"{written(c, self.design.labels)} is not estimable: c is not in the row space of "
+                f"X, so equally good solutions give it different values. The columns are "
+                f"dependent ({example}), and c must obey the same equations."
+            )
+        return C, d
+
+    def estimate(self, c: Any) -> Estimate:
+        """The estimate of c′β, which must be estimable.
+
+        >>> import lmteach as lt
+        >>> fit = lt.lm("weight ~ group", lt.load("plantgrowth"), coding="full")
+        >>> fit.estimate("group[trt2] - group[ctrl]")
+        -group[ctrl] + group[trt2] = 0.494
+        standard error 0.2788, 95% interval -0.07801 to 1.066, p 0.0877
+        """
+        C, d = self._estimable(c)
+        if len(C) != 1:
+            raise LmteachError(f"estimate takes one combination, not {len(C)}; test takes several.")
+        name = written(C[0], self.design.labels) + (
+            f" {'+-'[int(d[0] > 0)]} {number(abs(d[0]))}" if d[0] else ""
+        )
+        se = np.sqrt(self._scale * self._information.variances(C)[0])
+        return Estimate(name, float(C[0] @ self._beta - d[0]), float(se), self._df)
+
+    def test(self, C: Any, d: Any = 0) -> Test:
+        """The Wald test of Cβ = d, for rows of numbers or texts such as "a - b = 1"."""
+        C, typed = self._estimable(C)
+        if np.size(d) not in (1, len(C)):
+            raise LmteachError(f"C has {len(C)} rows, so d needs as many values, not {np.size(d)}.")
+        d = typed + np.ravel(d)
+        # Cβ̂ has covariance σ²AA′ for A = CT, and rows of C that repeat others add no df.
+        spread = factorize((C @ self._information.T).T)
+        if not spread.in_row_space(d[None])[0]:
+            raise LmteachError("The equations Cβ = d contradict one another: no β meets them all.")
+        extra = float(np.sum((spread.T.T @ (C @ self._beta - d)) ** 2))
+        if self._df == np.inf:
+            return chi_squared_test("Wald", extra / self._scale, spread.rank, self.df_residual)
+        return f_test(extra, spread.rank, self._scale, self.df_residual)
+
+    def _predictor(self, new: Any, offset: Any) -> tuple[Matrix, Vector, pd.Index]:
+        model = self._model
+        if new is None:
+            X, index, total = model.X, model.rows.index, 0 if model.offset is None else model.offset
+        else:
+            X, index = model.new_X(new)
+            total = model.new_offset(new, index, offset)
+        eta = X @ self._beta + total
+        self._blank_inestimable(X, eta, index, self._information)
+        return X, eta, index
+
+    def predict(self, new: Any = None, *, offset: Any = None) -> pd.Series:
+        """The estimated mean of each new row; NaN where the data do not determine it."""
+        _, eta, index = self._predictor(new, offset)
+        return pd.Series(self._mean(eta), index, name="fit")
+
+    def _intervals(
+        self, X: Matrix, eta: Vector, index: pd.Index, level: float, noise: Any = 0
+    ) -> pd.DataFrame:
+        se = np.sqrt(self._scale * (self._information.variances(X) + noise))
+        reach = critical_value(level, self._df) * se
+        ends = self._ends(eta, reach)
+        return pd.DataFrame({"fit": self._mean(eta), "lower": ends[0], "upper": ends[1]}, index)
+
+    def _ends(self, eta: Vector, reach: Vector) -> tuple[Vector, Vector]:
+        """The means at the two ends of an interval for the linear predictor."""
+        return eta - reach, eta + reach

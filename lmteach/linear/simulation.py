@@ -1,0 +1,79 @@
+"""Repeated samples from a fitted linear model, refitted together."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..design import Matrix
+from ..design.limits import MOST_CELLS
+from ..errors import LmteachError
+from .inference import critical_value
+from .least_squares import LeastSquares
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Simulation:
+    """One row of `coef`, `se` and `sigma2` for each simulated response."""
+
+    truth: pd.Series
+    coef: pd.DataFrame
+    se: pd.DataFrame
+    sigma2: pd.Series
+    df_residual: int
+
+    @property
+    def t(self) -> pd.DataFrame:
+        """(estimate − truth) / standard error."""
+        return (self.coef - self.truth) / self.se
+
+    def coverage(self, level: float = 0.95) -> pd.Series:
+        """The share of intervals that hold the true coefficient."""
+        inside = self.t.abs() <= critical_value(level, self.df_residual)
+        return inside.mean().where(self.truth.notna())
+
+    def __repr__(self) -> str:
+        table = {"truth": self.truth, "mean": self.coef.mean(), "sd": self.coef.std()}
+        table |= {"mean se": self.se.mean(), "95% coverage": self.coverage()}
+        text = pd.DataFrame(table).to_string(float_format="{:.4g}".format)
+        return f"{len(self.coef):,} simulated fits\n{text}"
+
+
+def simulate(
+    solved: LeastSquares,
+    truth: pd.Series,
+    sigma2: float,
+    count: int,
+    seed: Any,
+    errors: Callable[[np.random.Generator, tuple[int, int]], Matrix] | None,
+) -> Simulation:
+    """With Y = Xβ + ε and Q = XT, β̂ − β = TQ′ε and e = ε − QQ′ε, so nothing is refitted."""
+    if not sigma2 > 0:
+        raise LmteachError("The fit is perfect, so it has no error variance to simulate from.")
+    (n, p), Q, T = solved.X.shape, solved.basis, solved.polished.T
+    most = MOST_CELLS // (10 * p)
+    if not isinstance(count, int | np.integer) or not 1 <= count <= most:
+        raise LmteachError(f"The number of simulations must be from 1 to {most:,}, not {count!r}.")
+    rng, step = np.random.default_rng(seed), max(1, 1_000_000 // n)
+    shifts, rss = np.empty((count, p)), np.empty(count)
+    for start in range(0, count, step):
+        shape = (min(step, count - start), n)
+        epsilon = rng.standard_normal(shape) if errors is None else errors(rng, shape)
+        if np.shape(epsilon) != shape:
+            raise LmteachError(f"errors(rng, shape) must return an array of that shape, {shape}.")
+        effects = epsilon @ Q
+        e = epsilon - effects @ Q.T
+        shifts[start : start + step] = effects @ T.T
+        rss[start : start + step] = np.einsum("ij,ij->i", e, e)
+    df = n - solved.factor.rank
+    variances = sigma2 * rss / df
+    unit_se = np.where(truth.notna(), np.linalg.norm(T, axis=1), np.nan)
+    return Simulation(
+        truth,
+        pd.DataFrame(truth.to_numpy() + np.sqrt(sigma2) * shifts, columns=truth.index),
+        pd.DataFrame(np.outer(np.sqrt(variances), unit_se), columns=truth.index),
+        pd.Series(variances, name="sigma2"),
+        df,
+    )
