@@ -20,7 +20,7 @@ def refresh(path: Path) -> bool:
     """Run the notebook at `path` and store its outputs there. True if the file changed."""
     before = path.read_bytes()
     notebook = read_notebook(path)
-    _run(notebook, path)
+    run(notebook, path)
     strip_volatile(notebook)
     if path.read_bytes() != before:
         raise LmteachError(f"{path.name} was saved while it ran, and is kept. Refresh it again.")
@@ -41,7 +41,8 @@ def strip_volatile(notebook: NotebookNode) -> None:
             output.get("data", {}).pop(WIDGET, None)
 
 
-def _run(notebook: NotebookNode, path: Path) -> None:
+def run(notebook: NotebookNode, path: Path) -> None:
+    """Run `notebook`, in a new kernel, in the folder of its file at `path`."""
     client = NotebookClient(
         notebook,
         kernel_name=KERNEL["name"],
