@@ -94,7 +94,7 @@ def readings(lines: list[str], sep: str) -> Iterator[Reading]:
             return
         yield Reading(_delimited((re.sub("\t+", "\t", one) for one in lines), sep), exact=True)
     lines = [line.expandtabs().rstrip() for line in lines]
-    words = _delimited((line.strip() for line in lines), sep)
+    words = _delimited((line.strip() for line in lines), " ")
     yield Reading(words, exact=True)
     phrases = [Row(i, re.split(" {2,}", line.strip())) for i, line in enumerate(lines, 1)]
     yield Reading(_if_apart(phrases), exact=True)

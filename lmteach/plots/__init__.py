@@ -1,6 +1,29 @@
 """Still figures. Each takes `ax=`, returns its figure and carries alt text."""
 
 from . import palette
+from .added import added_variable
 from .canvas import describe, figure, literal
+from .curve import fitted_curve
+from .matrices import matrix
+from .overview import diagnostics
+from .residuals import (
+    normal_quantiles,
+    residuals_against_fitted,
+    residuals_against_leverage,
+    scale_location,
+)
 
-__all__ = ["describe", "figure", "literal", "palette"]
+__all__ = [
+    "added_variable",
+    "describe",
+    "diagnostics",
+    "figure",
+    "fitted_curve",
+    "literal",
+    "matrix",
+    "normal_quantiles",
+    "palette",
+    "residuals_against_fitted",
+    "residuals_against_leverage",
+    "scale_location",
+]

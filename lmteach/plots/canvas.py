@@ -13,6 +13,7 @@ from typing import Any
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
 
 from ..errors import LmteachError
@@ -20,7 +21,7 @@ from .palette import CYCLE, GREY, INK, PAPER
 
 PAGE_DPI = 96  # of a web page
 STORED_DPI = 144  # sharp on a projector, and still tens of kB
-STORED_COLOURS = 64
+STORED_COLOURS = 160
 
 
 def figure(
@@ -43,7 +44,8 @@ def figure(
     if not isinstance(alt, str) or not alt.strip():
         raise LmteachError('Say first what the figure shows: figure("Distance rises with speed.").')
     size = size or ({1: 6.0, 2: 8.4}.get(columns, 9.0), 0.6 + 2.9 * rows)
-    fig = Figure(figsize=size, layout="constrained", facecolor=PAPER)
+    layout = ConstrainedLayoutEngine(wspace=0.05, hspace=0.06)
+    fig = Figure(figsize=size, layout=layout, facecolor=PAPER)
     axes = fig.subplots(rows, columns, **options)
     for ax in fig.axes:
         _style(ax)

@@ -1,0 +1,66 @@
+"""Added-variable plots: each coefficient as the slope of a simple regression."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from ..errors import LmteachError
+from ..linear import LinearFit
+from ..text import listed, number
+from .canvas import finish, literal, panels
+from .fits import require, whitened
+from .marks import heading, level, name_rows, notable, nothing, points
+from .palette import FIT
+
+MOST_PANELS = 12
+
+
+def added_variable(fit: Any, columns: str | Sequence[str] | None = None, ax: Any = None) -> Figure:
+    """y against each column of X, after the other columns have been regressed out of both.
+
+    The slope is that column's coefficient, and the residuals are those of the whole fit.
+
+    >>> import lmteach as lt
+    >>> len(added_variable(lt.lm("time ~ dist + climb", lt.load("hills"))).axes)
+    2
+    """
+    require(fit, "added_variable")
+    if not isinstance(fit, LinearFit):
+        raise LmteachError("added_variable shows least squares, so it needs a fit from lt.lm.")
+    labels = fit.design.labels
+    if columns is None:
+        columns = labels[fit.design.intercept :] or labels
+    columns = [columns] if isinstance(columns, str) else list(columns)
+    if unknown := [name for name in columns if name not in labels]:
+        raise LmteachError(f"X has no column {unknown[0]!r}. It has {listed(labels, 12)}.")
+    if not 1 <= len(columns) <= MOST_PANELS:
+        raise LmteachError(
+            f"There is room for 1 to {MOST_PANELS} panels, not {len(columns)}. "
+            f"Choose some, as in columns={list(labels[-2:])}."
+        )
+    model, response = whitened(fit), fit.design.response
+    given = f"others ({model.adjective})" if model.adjective else "others"
+    axes = panels(ax, len(columns), 2 if len(columns) in (2, 4) else 3)
+    for name, one in zip(columns, axes, strict=True):
+        j = labels.index(name)
+        if np.isnan(slope := fit.coef.iloc[j]):
+            heading(one, literal(name, 26), "Not estimable")
+            fig = nothing(one, "Nothing is left of this column once the others are taken out.")
+            continue
+        # Column j of U(U′U)⁻ is orthogonal to every other column of U.
+        x = model.U @ (model.T @ model.T[j]) / (model.T[j] @ model.T[j])
+        y = slope * x + model.residuals
+        heading(one, literal(name, 26), f"The slope is its coefficient, {number(slope, 3)}.")
+        level(one)
+        points(one, x, y)
+        ends = np.array([x.min(), x.max()])
+        one.plot(ends, slope * ends, color=FIT, linewidth=1.8, zorder=3)
+        one.set_xlabel(f"{literal(name, 22)} | {given}")
+        one.set_ylabel(f"{literal(response, 22)} | {given}")
+        one.locator_params(axis="x", nbins=5)
+        pull = np.abs(x * model.residuals)  # what each row adds to the slope's normal equation
+        name_rows(one, x, y, notable(pull, 4 * pull.mean()), fit.y.index)
+        fig = finish(one, f"{response} against {name}, both adjusted for the other columns.")
+    return fig
