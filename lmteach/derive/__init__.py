@@ -2,15 +2,62 @@
 
 from .checks import defined, enumerated, numerical, proved, quoted
 from .derivation import Derivation
+from .matrices import Board, Hypothesis
+from .moments import (
+    estimator_moments,
+    expected_rss,
+    f_statistic,
+    fitted_value,
+    gauss_markov,
+    generalized_least_squares,
+    ignoring_correlation,
+    prediction_error,
+    t_statistic,
+    whitening,
+)
+from .projection import cooks_distance, deletion, hat_matrix, hat_trace, residuals
+from .solving import (
+    estimability,
+    least_squares_estimator,
+    minimum,
+    solvability,
+    sum_of_squares,
+    unbiasedness,
+)
+from .solving import general_equations as normal_equations
 from .step import Step, StepError
 
 __all__ = [
+    "Board",
     "Derivation",
+    "Hypothesis",
     "Step",
     "StepError",
+    "cooks_distance",
     "defined",
+    "deletion",
     "enumerated",
+    "estimability",
+    "estimator_moments",
+    "expected_rss",
+    "f_statistic",
+    "fitted_value",
+    "gauss_markov",
+    "generalized_least_squares",
+    "hat_matrix",
+    "hat_trace",
+    "ignoring_correlation",
+    "least_squares_estimator",
+    "minimum",
+    "normal_equations",
     "numerical",
+    "prediction_error",
     "proved",
     "quoted",
+    "residuals",
+    "solvability",
+    "sum_of_squares",
+    "t_statistic",
+    "unbiasedness",
+    "whitening",
 ]

@@ -22,18 +22,23 @@ _CELL = "display:table-cell;vertical-align:baseline;padding:0.25em 0"
 _ASIDE = "font-size:0.88em;opacity:0.75"
 
 
-def _lines(derivation: "Derivation") -> Iterator[tuple[Step, bool]]:
-    """Each step, and whether it continues the line above and so needs no left side."""
+def _lines(derivation: "Derivation") -> Iterator[tuple[Step, bool, str]]:
+    """Each step, whether it continues the line above, and its reason.
+
+    A hypothesis that is not the whole derivation's is stated where it begins to hold.
+    """
     above = None
     for step in derivation:
-        yield step, above is not None and step.left == above.right and not step.left.is_Number
+        said = [*derivation.hypotheses, *(above.hypotheses if above else ())]
+        new = [h for h in step.hypotheses if h not in said]
+        reason = f"if {listed(new)}: " * bool(new) + step.reason
+        continues = above is not None and step.left == above.right and not step.left.is_Number
+        yield step, continues, reason + " (quoted)" * (step.checked == "quoted")
         above = step
 
 
-def _reason(step: Step, derivation: "Derivation") -> str:
-    extra = [h for h in step.hypotheses if h not in derivation.hypotheses]
-    reason = step.reason + (f", if {listed(extra)}" if extra else "")
-    return reason + " (quoted)" * (step.checked == "quoted")
+def _given(derivation: "Derivation") -> str:
+    return f"Suppose that {'; '.join(derivation.hypotheses)}." if derivation.hypotheses else ""
 
 
 def _evidence(derivation: "Derivation") -> str:
@@ -74,12 +79,11 @@ def _row(step: Step, continues: bool, reason: str) -> str:
 
 def as_html(derivation: "Derivation") -> str:
     """One `lmteach-step` element for each step, inside a `lmteach-derivation`."""
-    rows = [_row(step, more, _reason(step, derivation)) for step, more in _lines(derivation)]
-    given = f"Suppose that {'; '.join(derivation.hypotheses)}." * bool(derivation.hypotheses)
+    rows = [_row(*line) for line in _lines(derivation)]
     return (
         '<div class="lmteach-derivation" style="max-width:56em;text-align:left;line-height:1.4;'
         'overflow-x:auto;padding:0.2em 0">'
-        f"<div><strong>{_words(derivation.title)}</strong></div><div>{_words(given)}</div>"
+        f"<div><strong>{_words(derivation.title)}</strong></div><div>{_words(_given(derivation))}</div>"
         f'<div style="display:table;width:100%;margin:0.3em 0">{"".join(rows)}</div>'
         f'<div class="lmteach-conclusion">{_words(derivation.conclusion)}</div>'
         f'<div class="lmteach-evidence" style="{_ASIDE}">{_evidence(derivation)}</div></div>'
@@ -90,18 +94,16 @@ def as_latex(derivation: "Derivation") -> str:
     """An `align*` environment."""
     rows = [
         f"{'' if continues else latex(step.left)} &{RELATIONS[step.relation]} {latex(step.right)}"
-        f" && {tex(_reason(step, derivation))}"
-        for step, continues in _lines(derivation)
+        f" && {tex(reason)}"
+        for step, continues, reason in _lines(derivation)
     ]
     return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
 
 
 def as_text(derivation: "Derivation") -> str:
     """Plain text, the same on every run."""
-    lines = [derivation.title, *(f"Suppose that {h}." for h in derivation.hypotheses)]
-    for step, continues in _lines(derivation):
+    lines = [derivation.title, _given(derivation)]
+    for step, continues, reason in _lines(derivation):
         left = " " if continues else plain(step.left)
-        lines.append(
-            f"  {left} {step.relation} {plain(step.right)}   [{_reason(step, derivation)}]"
-        )
+        lines.append(f"  {left} {step.relation} {plain(step.right)}   [{reason}]")
     return "\n".join(filter(None, [*lines, derivation.conclusion]))

@@ -4,22 +4,38 @@ SymPy tidies an expression as it is built. `add`, `times` and `over` build one
 that stays as written, and the printers here keep that order.
 """
 
+import re
+import unicodedata
 from typing import Any
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter
-from sympy.printing.precedence import PRECEDENCE
-from sympy.printing.pretty.pretty_symbology import pretty_symbol
+from sympy.printing.pretty.pretty_symbology import greek_unicode, pretty_symbol
 from sympy.printing.str import StrPrinter
 
 from ..text import tex
 
 E, Var, Cov = sp.Function("E"), sp.Function("Var"), sp.Function("Cov")
 
+GREEK = {letter: name.replace("amda", "ambda") for name, letter in greek_unicode.items()}
+_IDENTITIES = {"n": "I", "1": "1"}
+_COMMANDS = str.maketrans(
+    {letter: f"\\{name} " for letter, name in GREEK.items()}
+    | {"ε": r"\varepsilon ", "∂": r"\partial "}
+)
+
 
 class Label(sp.Symbol):
     """A symbol whose name is a user's own text, shown as it was typed."""
+
+
+class Typed(sp.Symbol):
+    """A number whose name is written in Unicode, such as hᵢᵢ."""
+
+
+class TypedMatrix(sp.MatrixSymbol):
+    """A matrix whose name is written in Unicode, such as β̂₍ᵢ₎."""
 
 
 def add(*terms: Any) -> sp.Expr:
@@ -29,7 +45,10 @@ def add(*terms: Any) -> sp.Expr:
 
 def times(*factors: Any) -> sp.Expr:
     """A product that stays in this order and is not multiplied out; ones are left out."""
-    return sp.Mul(*[factor for factor in factors if factor != 1], evaluate=False)
+    kept = [factor for factor in factors if factor != 1]
+    if len(kept) > 1 and any(isinstance(factor, sp.MatrixExpr) for factor in kept):
+        return sp.MatMul(*kept)
+    return sp.Mul(*kept, evaluate=False)
 
 
 def over(top: Any, bottom: Any) -> sp.Expr:
@@ -40,6 +59,8 @@ def over(top: Any, bottom: Any) -> sp.Expr:
 def terms_of(total: sp.Expr) -> list[sp.Expr]:
     """The terms as written; where SymPy chose the order, a positive one leads."""
     terms = list(sp.Add.make_args(total))
+    if total.is_Matrix:
+        return terms
     if terms[0].could_extract_minus_sign() and sp.Add(*terms).args == total.args:
         first = next((k for k, t in enumerate(terms) if not t.could_extract_minus_sign()), 0)
         terms.insert(0, terms.pop(first))
@@ -51,16 +72,19 @@ def signed(term: sp.Expr) -> tuple[str, sp.Expr]:
     first, *rest = term.args if term.is_Mul else [term]
     if first.is_Number and first.is_negative:
         return "-", times(-first, *rest)
-    if first.is_Mul and signed(first)[0] == "-":
+    if first.is_Mul and not first.is_Matrix and signed(first)[0] == "-":
         return "-", times(signed(first)[1], *rest)
     return "+", term
 
 
-class _Sums:
-    """What both printers do with a sum."""
+class _Written:
+    """What both printers do with sums, and with products of matrices."""
 
     _print: Any
     brackets: str
+    prime: str
+    inverse: str
+    space: str
 
     def pieces(self, total: sp.Expr) -> list[str]:
         """The terms with their signs: a line may break between any two."""
@@ -74,9 +98,61 @@ class _Sums:
     def _print_Add(self, total: sp.Expr, order: None = None) -> str:
         return " ".join(self.pieces(total))
 
+    _print_MatAdd = _print_Add
 
-class _Latex(_Sums, LatexPrinter):
-    brackets = r"\left(%s\right)"
+    def factor(self, factor: sp.Expr) -> str:
+        """A factor, in brackets if it is a sum or a product itself."""
+        text = self._print(factor)
+        return self.brackets % text if factor.is_Add or isinstance(factor, sp.MatMul) else text
+
+    def fraction(self, top: sp.Expr, bottom: sp.Expr) -> str:
+        above, below = self._print(top), self._print(bottom)
+        above = self.brackets % above if top.is_Add else above
+        return f"{above}/{self.brackets % below if bottom.is_Add or bottom.is_Mul else below}"
+
+    def _print_MatMul(self, product: sp.MatMul) -> str:
+        sign, rest = signed(product)
+        if sign == "-":
+            return "-" + (self.factor(rest) if rest.is_Add else self._print(rest))
+        *first, last = factors = [f for f in product.args if f != sp.Identity(1)] or [sp.S.One]
+        if first and last.is_Pow and last.exp == -1 and not last.is_Matrix:
+            return self.fraction(times(*first), last.base)
+        return self.space.join(map(self.factor, factors)) if first else self._print(last)
+
+    def _print_Transpose(self, transpose: sp.Transpose) -> str:
+        return self.raised(transpose.arg, self.prime)
+
+    def _print_Inverse(self, inverse: sp.Inverse) -> str:
+        return self.raised(inverse.arg, self.inverse)
+
+    def raised(self, base: sp.Expr, mark: str) -> str:
+        """A matrix with a prime or an exponent."""
+        text = self._print(base)
+        return (text if base.is_symbol and "^" not in text else self.brackets % text) + mark
+
+    def _print_Trace(self, trace: sp.Trace) -> str:
+        return self._print(sp.Function("tr")(trace.arg))
+
+
+class _Latex(_Written, LatexPrinter):
+    brackets, prime, inverse, space = r"\left(%s\right)", "'", "^{-1}", " "
+
+    def fraction(self, top: sp.Expr, bottom: sp.Expr) -> str:
+        return rf"\frac{{{self._print(top)}}}{{{self._print(bottom)}}}"
+
+    def _print_Identity(self, identity: sp.Identity) -> str:
+        return _IDENTITIES.get(str(identity.rows), f"I_{{{self._print(identity.rows)}}}")
+
+    def _print_Typed(self, symbol: sp.Expr) -> str:
+        name = re.sub("[A-Za-z]{2,}", r"\\mathrm{\g<0>}", symbol.name)
+        name = re.sub("[₀-₎ₐ-ₜᵢⱼᵣ]+", r"_{\g<0>}", name)
+        name = re.sub(r"([_^])\((.*?)\)", r"\1{\2}", name).replace("²", "^2")
+        name = unicodedata.normalize("NFKD", name).replace("−", "-")
+        for mark, accent in {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar"}.items():
+            name = re.sub(f"(.){mark}", rf"\\{accent}{{\1}}", name)
+        return name.translate(_COMMANDS).strip()
+
+    _print_TypedMatrix = _print_Typed
 
     def _print_Label(self, label: Label) -> str:
         return f"{{{tex(label.name)}}}"
@@ -91,16 +167,23 @@ class _Latex(_Sums, LatexPrinter):
         primes = "'" * (len(call.name) - len(stem))
         return f"{name}{primes}{{{inside}}}" + (f"^{{{exp}}}" if exp else "")
 
-    def _print_Transpose(self, transpose: sp.Transpose) -> str:
-        inside = self._print(transpose.arg)
-        return (inside if transpose.arg.is_symbol else self.brackets % inside) + "'"
-
     def _print_Tuple(self, items: sp.Tuple) -> str:
         return self.brackets % r",\ ".join(map(self._print, items))
 
 
-class _Text(_Sums, StrPrinter):
-    brackets = "(%s)"
+class _Text(_Written, StrPrinter):
+    brackets, prime, inverse, space = "(%s)", "′", "⁻¹", ""
+
+    def _print_Identity(self, identity: sp.Identity) -> str:
+        return _IDENTITIES.get(str(identity.rows), pretty_symbol(f"I_{identity.rows}"))
+
+    def _print_Mul(self, product: sp.Mul) -> str:
+        if not product.has(Typed):
+            return super()._print_Mul(product)
+        *first, last = product.args
+        if last.is_Pow and last.exp == -1:
+            return self.fraction(times(*first), last.base)
+        return "".join(map(self.factor, product.args))
 
     def _print_Symbol(self, symbol: sp.Symbol) -> str:
         return pretty_symbol(symbol.name)
@@ -110,11 +193,10 @@ class _Text(_Sums, StrPrinter):
     def _print_Label(self, label: Label) -> str:
         return label.name
 
+    _print_Typed = _print_TypedMatrix = _print_Label
+
     def _print_Pow(self, power: sp.Pow, rational: bool = False) -> str:
         return super()._print_Pow(power, rational).replace("**", "^")
-
-    def _print_Transpose(self, transpose: sp.Transpose) -> str:
-        return self.parenthesize(transpose.arg, PRECEDENCE["Pow"]) + "′"
 
     def _print_MatrixBase(self, matrix: sp.MatrixBase) -> str:
         return "[" + "; ".join(", ".join(map(self._print, row)) for row in matrix.tolist()) + "]"
@@ -146,6 +228,6 @@ def plain(expression: Any) -> str:
     """An expression as one line of text.
 
     >>> plain(add(sp.Symbol("betahat_1") ** 2, -sp.Symbol("lambda")))
-    'β̂₁^2 - λ'
+    'β̂₁² - λ'
     """
-    return _Text({"order": "none"}).doprint(expression)
+    return re.sub(r"\^2(?![\d.])", "²", _Text({"order": "none"}).doprint(expression))

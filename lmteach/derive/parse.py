@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NoReturn
 
 import sympy as sp
-from sympy.printing.pretty.pretty_symbology import greek_unicode
 
 from ..errors import LmteachError
+from .notation import GREEK
 
 LONGEST = 400  # characters
 DEEPEST = 40  # nested brackets, signs and powers
@@ -40,7 +40,6 @@ OF_TWO = dict.fromkeys(("binomial", "choose", "C"), sp.binomial) | dict.fromkeys
 )
 CONSTANTS = {"pi": sp.pi, "e": sp.E, "oo": sp.oo, "inf": sp.oo}
 
-_GREEK = {letter: name.replace("amda", "ambda") for name, letter in greek_unicode.items()}
 _SIGNS = str.maketrans("−–×·⋅÷[]{}", "--***/()()")
 _LETTER = r"[^\W\dα-ωΑ-Ω]"
 _TOKEN = re.compile(
@@ -50,9 +49,9 @@ _TOKEN = re.compile(
 
 def _tokens(text: str) -> list[str]:
     text = re.sub("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"^(\g<0>)", text)
-    text = re.sub("[₀-₉]+", r"_\g<0>", text)
+    text = re.sub("[₀-₉]+", r"_\g<0> ", text)
     text = unicodedata.normalize("NFKC", text).translate(_SIGNS).replace("**", "^")
-    return [_GREEK.get(t[0], t[0]) + t[1:] for t in _TOKEN.findall(text)]
+    return [GREEK.get(t[0], t[0]) + t[1:] for t in _TOKEN.findall(text)]
 
 
 class _Reader:
@@ -159,7 +158,7 @@ class _Reader:
         """Put * between a symbol and a bracket, so that n(1 - p)^2 squares the bracket alone."""
         for k in range(len(self.ahead) - 1, 0, -1):
             name, stem = self.ahead[k], re.sub(r"_.*|\d+$", "", self.ahead[k])
-            symbol = name in self.known or len(stem) == 1 or stem in _GREEK.values()
+            symbol = name in self.known or len(stem) == 1 or stem in GREEK.values()
             if self.ahead[k - 1] != "(" or not (name.isidentifier() and symbol):
                 continue
             if not (name in FUNCTIONS or name in COUNTING or (name in OF_TWO and self.pair(k))):
