@@ -60,7 +60,8 @@ def open_lab(folder: Path, options: Sequence[str] = ()) -> None:
     """Serve JupyterLab on `folder`, with its usual token, until the user stops it."""
     from jupyterlab.labapp import LabApp
 
-    LabApp.launch_instance([f"--ServerApp.root_dir={folder.resolve()}", *options])
+    # Where the only user is root, as in a container, there is no other way to run.
+    LabApp.launch_instance([f"--ServerApp.root_dir={folder.resolve()}", "--allow-root", *options])
 
 
 def fingerprint(notebook: NotebookNode) -> str:

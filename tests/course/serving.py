@@ -15,23 +15,31 @@ PATIENCE = 180  # seconds, for a busy machine
 ADDRESS = re.compile(r"http://localhost:\d+/\S*token=\w{20,}")
 
 
-@contextmanager
-def serving(*arguments, command=(sys.executable, "-m", "lmteach"), cwd=None):
-    """The address, with its token, that the command prints."""
+def listening(address):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", urlsplit(address).port)) == 0
+
+
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(*arguments, command=(sys.executable, "-m", "lmteach")):
+    """The address, with its token, that the command prints."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         environment = os.environ | {
             f"JUPYTER_{part}_DIR": str(Path(home, part)) for part in ("CONFIG", "DATA", "RUNTIME")
         }
         log = Path(home, "log")
         with log.open("wb") as out:
-            words = [*command, *arguments, "--no-browser", f"--port={port}"]
-            server = subprocess.Popen(words, stdout=out, stderr=out, env=environment, cwd=cwd)
+            words = [*command, *arguments, "--no-browser", f"--port={free_port()}"]
+            server = subprocess.Popen(words, stdout=out, stderr=out, env=environment)
         try:
             deadline = time.monotonic() + PATIENCE
-            while not (found := ADDRESS.search(text := log.read_text("utf-8", "replace"))):
-                assert server.poll() is None and time.monotonic() < deadline, text
+            while not ((found := ADDRESS.search(log.read_text("latin-1"))) and listening(found[0])):
+                assert server.poll() is None and time.monotonic() < deadline, log.read_bytes()
                 time.sleep(0.1)
             yield found[0]
         finally:
