@@ -6,7 +6,8 @@ The matrix T = D⁻¹ V S⁻¹, of the singular values that are kept, then does 
 orthonormal basis of the column space, and TT′ is a generalized inverse of X′X.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -83,21 +84,27 @@ def factorize(X: Matrix, weights: Vector | None = None) -> Factor:
     def weighted() -> Iterator[Matrix]:
         return (block if root is None else block * root[rows] for block, rows in blocks(X))
 
-    if X.size > SMALL and len(X) > X.shape[1]:
+    return factorize_blocks(weighted, X.shape)
+
+
+def factorize_blocks(rows: Callable[[], Iterator[Matrix]], shape: tuple[int, ...]) -> Factor:
+    """Factorize a matrix that `rows()` gives a block at a time, and that is never held whole."""
+    n, p = shape
+    if n * p > SMALL and n > p:
         # Cholesky gives the same R several times sooner, but squares the condition number.
-        with np.errstate(all="ignore"):
-            cross = sum(block.T @ block for block in weighted())
-        try:
-            factor = _reveal(np.linalg.cholesky(cross).T)
+        with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError, LmteachError):
+            factor = _reveal(np.linalg.cholesky(sum(block.T @ block for block in rows())).T)
             if factor.full_rank and factor.condition <= EASY:
                 return factor
-        except (np.linalg.LinAlgError, LmteachError):
-            pass
-    triangles = [np.linalg.qr(block, mode="r") for block in weighted()]
+    triangles = [triangle(block) for block in rows()]
     while len(triangles) > 1:  # in pairs, so that rounding grows only with log n
-        pairs = (triangles[i : i + 2] for i in range(0, len(triangles), 2))
-        triangles = [np.linalg.qr(np.vstack(pair), mode="r") for pair in pairs]
-    return _reveal(triangles[0] if triangles else X)
+        triangles = [triangle(np.vstack(triangles[i : i + 2])) for i in range(0, len(triangles), 2)]
+    return _reveal(triangles[0] if triangles else np.empty((0, p)))
+
+
+def triangle(A: Matrix) -> Matrix:
+    """The R of A = QR, by Householder reflections."""
+    return np.asarray(np.linalg.qr(A, mode="r"))
 
 
 def _reveal(R: Matrix) -> Factor:

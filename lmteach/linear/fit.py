@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..design import Design, Matrix, Model, Vector
+from ..design import Design, Model, Vector
 from ..design.limits import check_square
 from ..design.table import rows_named
 from ..errors import LmteachWarning
@@ -18,6 +18,17 @@ from .display import Summary
 from .factorization import Factor
 from .inference import Test, critical_value, p_text, ratio, two_sided
 from .notes import design_notes
+
+
+def warn_undetermined(index: pd.Index, unknown: Vector) -> None:
+    """Say why some predictions are NaN."""
+    if unknown.any():
+        warnings.warn(
+            f"The data do not determine the mean in {rows_named(index, unknown)}, so the "
+            f"prediction is NaN: equally good solutions predict differently. See fit.notes.",
+            LmteachWarning,
+            stacklevel=4,
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -183,22 +194,6 @@ class Fit:
 
     def _by_row(self, values: Vector, name: str | None = None) -> pd.Series:
         return pd.Series(values, self._model.rows.index, name=name, copy=True)
-
-    def _blank_inestimable(
-        self, X: Matrix, values: Matrix, index: pd.Index, factor: Factor
-    ) -> None:
-        """Make `values` NaN, with a warning, in each row of X that the data say nothing about."""
-        if factor.full_rank:
-            return
-        unknown = ~factor.in_row_space(X) & ~np.isnan(X).any(axis=1)
-        if unknown.any():
-            values[unknown] = np.nan
-            warnings.warn(
-                f"The data do not determine the mean in {rows_named(index, unknown)}, so the "
-                f"prediction is NaN: different solutions would predict differently. See fit.notes.",
-                LmteachWarning,
-                stacklevel=4,
-            )
 
     @cached_property
     def _shown(self) -> Vector:

@@ -207,11 +207,9 @@ class LinearFit(Regression):
         offset: Any = None,
     ) -> pd.DataFrame:
         """Intervals for the mean of each new row, or with kind="prediction" for a new y."""
-        if kind not in ("confidence", "prediction"):
-            raise LmteachError(f'kind is "confidence" or "prediction", not {kind!r}.')
+        if kind != "prediction":
+            return super().intervals(new, kind, level, offset=offset)
         X, eta, index = self._predictor(new, offset)
-        if kind == "confidence":
-            return self._intervals(X, eta, index, level)
         if isinstance(self._covariance, Dense):
             raise LmteachError(
                 "A prediction interval needs the new row's variance and its covariance with the "
@@ -233,7 +231,8 @@ class LinearFit(Regression):
         if type == 3 and self.design.levels:
             refuse_empty_cells(model)
             model = model.recoded("sum")
-            solved = least_squares(*map(self._covariance.whiten, (model.X, self._target)))
+            whiten = self._covariance.whiten
+            solved = least_squares(whiten(model.X), whiten(self._target))
         return anova_table(extra_squares(model.design, solved, type), self.rss, self.df_residual)
 
     def simulate(

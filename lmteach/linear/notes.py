@@ -18,19 +18,16 @@ def design_notes(model: Model, factor: Factor) -> Iterator[str]:
     (n, p), labels = model.X.shape, np.array(model.design.labels)
     if not factor.full_rank:
         lost = labels[~factor.estimable]
-        which = (
-            "No coefficient is"
-            if len(lost) == p
-            else f"{listed(lost)} {'is' if len(lost) == 1 else 'are'} not"
-        )
+        which = "any coefficient" if len(lost) == p else listed(lost)
         if p - factor.rank > 3 and factor.rank == n:
             cause = f"there are only {n} rows"
         else:
             cause = "; ".join(dependencies(factor, model.design.labels, 3))
             cause += f" (and {p - factor.rank - 3} more)" * (p - factor.rank > 3)
         yield (
-            f"X has {p} columns but rank {factor.rank}, because {cause}. {which} estimable, and "
-            f"so shown as NaN. The fitted values and every estimable function are still unique."
+            f"X has {p} columns but rank {factor.rank}, because {cause}. So the data do not "
+            f"determine {which}, and NaN is shown. The fitted values and every estimable "
+            f"function are still unique."
         )
     if factor.condition > BADLY_CONDITIONED:
         weak = factor.V[:, factor.singular_values * BADLY_CONDITIONED < factor.singular_values[0]]

@@ -12,16 +12,14 @@ from ..errors import LmteachError
 from ..text import number
 from .combinations import combinations, written
 from .factorization import factorize
-from .fit import Fit
+from .fit import Fit, warn_undetermined
 from .inference import Estimate, Test, chi_squared_test, critical_value, f_test
 from .influence import Influence
 from .solutions import dependencies
 
 
-class Regression(Fit):
-    @property
-    def _influence(self) -> Influence:
-        raise NotImplementedError
+class Predictor(Fit):
+    """A fit with one linear predictor for each row: it estimates c′β and predicts."""
 
     @property
     def _y(self) -> Vector:
@@ -49,35 +47,6 @@ class Regression(Fit):
     def residuals(self) -> pd.Series:
         """y − fitted."""
         return self._by_row(self._y - self._mu, "residual")
-
-    @property
-    def leverage(self) -> pd.Series:
-        """h_ii, the diagonal of the hat matrix."""
-        return self._by_row(self._influence.leverage, "leverage")
-
-    @property
-    def standardized_residuals(self) -> pd.Series:
-        """Each residual over its estimated standard deviation."""
-        return self._by_row(self._influence.standardized, "standardized")
-
-    @property
-    def studentized_residuals(self) -> pd.Series:
-        """Each residual judged by the fit to all the other rows."""
-        return self._by_row(self._influence.studentized, "studentized")
-
-    @property
-    def cooks_distance(self) -> pd.Series:
-        """How far the fit moves when each row is left out."""
-        return self._by_row(self._influence.cooks_distance, "cooks_distance")
-
-    def _notes(self) -> Iterator[str]:
-        yield from super()._notes()
-        if self.df_residual and (pinned := self._influence.leverage == 1).any():
-            yield (
-                f"The leverage is 1 in {rows_named(self._model.rows.index, pinned)}: the fit passes "
-                f"through such a point whatever its y, so its scaled residuals and Cook's "
-                f"distance are NaN."
-            )
 
     def is_estimable(self, c: Any) -> bool:
         """Whether the data determine c′β; c is numbers, or text in the coefficients' names."""
@@ -139,13 +108,30 @@ class Regression(Fit):
             X, index = model.new_X(new)
             total = model.new_offset(new, index, offset)
         eta = X @ self._beta + total
-        self._blank_inestimable(X, eta, index, self._information)
+        if not self._information.full_rank:
+            unknown = ~self._information.in_row_space(X) & ~np.isnan(eta)
+            eta[unknown] = self._limits(X[unknown])
+            warn_undetermined(index, unknown & np.isnan(eta))
         return X, eta, index
+
+    def _limits(self, X: Matrix) -> Vector:
+        """The linear predictor of rows outside the row space: NaN, unless it is surely infinite."""
+        return np.full(len(X), np.nan)
 
     def predict(self, new: Any = None, *, offset: Any = None) -> pd.Series:
         """The estimated mean of each new row; NaN where the data do not determine it."""
         _, eta, index = self._predictor(new, offset)
         return pd.Series(self._mean(eta), index, name="fit")
+
+    def intervals(
+        self, new: Any = None, kind: str = "confidence", level: float = 0.95, *, offset: Any = None
+    ) -> pd.DataFrame:
+        """Intervals for the mean of each new row, made on the scale of the linear predictor."""
+        if kind != "confidence":
+            raise LmteachError(
+                f'kind is "confidence", or for lm "prediction"; here it is {kind!r}.'
+            )
+        return self._intervals(*self._predictor(new, offset), level)
 
     def _intervals(
         self, X: Matrix, eta: Vector, index: pd.Index, level: float, noise: Any = 0
@@ -158,3 +144,40 @@ class Regression(Fit):
     def _ends(self, eta: Vector, reach: Vector) -> tuple[Vector, Vector]:
         """The means at the two ends of an interval for the linear predictor."""
         return eta - reach, eta + reach
+
+
+class Regression(Predictor):
+    """A fit by least squares, weighted or reweighted, which has a hat matrix."""
+
+    @property
+    def _influence(self) -> Influence:
+        raise NotImplementedError
+
+    @property
+    def leverage(self) -> pd.Series:
+        """h_ii, the diagonal of the hat matrix."""
+        return self._by_row(self._influence.leverage, "leverage")
+
+    @property
+    def standardized_residuals(self) -> pd.Series:
+        """Each residual over its estimated standard deviation."""
+        return self._by_row(self._influence.standardized, "standardized")
+
+    @property
+    def studentized_residuals(self) -> pd.Series:
+        """Each residual judged by the fit to all the other rows."""
+        return self._by_row(self._influence.studentized, "studentized")
+
+    @property
+    def cooks_distance(self) -> pd.Series:
+        """How far the fit moves when each row is left out."""
+        return self._by_row(self._influence.cooks_distance, "cooks_distance")
+
+    def _notes(self) -> Iterator[str]:
+        yield from super()._notes()
+        if self.df_residual and (pinned := self._influence.leverage == 1).any():
+            yield (
+                f"The leverage is 1 in {rows_named(self._model.rows.index, pinned)}: the fit "
+                f"passes through such a point whatever its y, so its scaled residuals and Cook's "
+                f"distance are NaN."
+            )

@@ -1,0 +1,165 @@
+"""Beta regression. The score is in logit y and not in y, and the precision φ does not factor out
+of it, so this is no generalized linear model; but the same loop climbs in (β, log φ)."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from ..design import Matrix, Model, Vector
+from ..errors import LmteachError
+from ..linear.factorization import Factor, factorize, triangle
+from ..text import number
+from . import families
+from .irls import irls
+from .likelihood import Problem
+from .mean_fit import MeanFit
+from .response import Response
+from .solution import Solution, finished
+from .start import starting_point
+
+
+def trigamma(x: Vector) -> Vector:
+    """ψ′(x), by six steps of its recurrence and then its series: many times scipy's speed."""
+    r = 1 / (x + 6)
+    series = np.polyval([-691 / 2730, 5 / 66, -1 / 30, 1 / 42, -1 / 30, 1 / 6], r * r)
+    return sum(1 / (x + k) ** 2 for k in range(6)) + r * (1 + r * (0.5 + r * series))
+
+
+class BetaProblem(Problem):
+    @cached_property
+    def logs(self) -> tuple[Vector, Vector]:
+        return np.log(self.y), np.log1p(-self.y)
+
+    def at(self, beta: Vector) -> Any:
+        return BetaPoint(self, beta, self.X @ beta[:-1] + self.offset, np.exp(beta[-1]))
+
+
+@dataclass(frozen=True, eq=False)
+class BetaPoint:
+    problem: BetaProblem
+    beta: Vector  # with log φ last
+    eta: Vector
+    phi: float
+
+    def at(self, beta: Vector) -> "BetaPoint":
+        return self.problem.at(beta)
+
+    @property
+    def unit(self) -> float:
+        return float(self.problem.weights.sum())
+
+    @cached_property
+    def _shapes(self) -> tuple[Vector, Vector]:
+        mu = self.problem.link.inverse(self.eta)
+        return mu * self.phi, (1 - mu) * self.phi
+
+    @cached_property
+    def deviance(self) -> float:
+        """−2 log L."""
+        (a, b), (log_y, log_rest) = self._shapes, self.problem.logs
+        constant = special.gammaln(self.phi) - special.gammaln(a) - special.gammaln(b)
+        terms = constant + (a - 1) * log_y + (b - 1) * log_rest
+        return -2 * float(self.problem.weights @ terms) if min(a.min(), b.min()) > 0 else np.inf
+
+    @cached_property
+    def _parts(self) -> tuple[Vector, Vector, Vector, Vector, Vector]:
+        """log y and log(1 − y) less their means, the trigammas, and the slope of a in η."""
+        (a, b), (log_y, log_rest) = self._shapes, self.problem.logs
+        centre = special.digamma(self.phi)
+        u, v = log_y - special.digamma(a) + centre, log_rest - special.digamma(b) + centre
+        return u, v, trigamma(a), trigamma(b), self.phi * self.problem.link.derivative(self.eta)
+
+    @cached_property
+    def weights(self) -> Vector:
+        _, _, s, t, slope = self._parts
+        return self.problem.weights * slope**2 * (s + t)
+
+    @property
+    def working_response(self) -> Vector:
+        u, v, s, t, slope = self._parts
+        return self.eta - self.problem.offset + (u - v) / (slope * (s + t))
+
+    @property
+    def score(self) -> Vector:
+        (a, b), (u, v, _, _, slope), w = self._shapes, self._parts, self.problem.weights
+        return np.append((w * slope * (u - v)) @ self.problem.X, w @ (a * u + b * v))
+
+    @cached_property
+    def information(self) -> Factor:
+        """log φ adds a column to the weighted regression, and one row for what that leaves."""
+        (a, b), (_, _, s, t, slope), X = self._shapes, self._parts, self.problem.X
+        rows = np.zeros((len(X) + 1, X.shape[1] + 1), order="F")
+        rows[:-1, :-1], rows[:-1, -1], rows[-1, -1] = X, (a * s - b * t) / (slope * (s + t)), 1
+        left = self.phi**2 * self.problem.weights @ (s * t / (s + t) - trigamma(np.array(self.phi)))
+        return factorize(rows, np.append(self.weights, max(left, 0)))
+
+    def observed(self, T: Matrix) -> Matrix:
+        """By differences of the score, in the directions of T."""
+        scores = [
+            self.at(self.beta - 1e-4 * t).score - self.at(self.beta + 1e-4 * t).score for t in T.T
+        ]
+        return np.array(scores) @ T / 2e-4
+
+
+@np.errstate(all="ignore")
+def solve_beta(problem: BetaProblem) -> Solution:
+    """Start from the quasi-likelihood's first step, with φ matched to its residuals."""
+    quasi = Problem(
+        problem.X, problem.y, problem.weights, problem.offset, families.quasibinomial, problem.link
+    )
+    first = starting_point(quasi)
+    mu = problem.link.inverse(first.eta)
+    spread = np.average((problem.y - mu) ** 2 / (mu * (1 - mu)), weights=problem.weights)
+    if spread < 1e-12:
+        raise LmteachError(
+            "The means fit y perfectly, so the Beta precision is infinite and the likelihood has "
+            "no maximum. Use fewer terms, or more rows."
+        )
+    path = finished(irls(problem.at(np.append(first.beta, np.log(max(1 / spread - 1, 1))))))
+    point, joint = problem.at(path[-1].beta + path[-1].step), path[-1].information
+    # With log φ first, the rest of the triangle is β's information, allowing for φ's estimation.
+    R = triangle(np.roll(joint.R, 1, axis=1))
+    return Solution(point.beta[:-1], point.eta, path[-1].deviance, factorize(R[1:, 1:]), path)
+
+
+def fit_beta(model: Model, problem: Problem, response: Response) -> "BetaFit":
+    problem = BetaProblem(
+        problem.X, problem.y, problem.weights, problem.offset, problem.family, problem.link
+    )
+    solution = solve_beta(problem)
+    precision = float(np.exp(solution.path[-1].beta[-1] + solution.path[-1].step[-1]))
+    problem = replace(problem, family=families.beta(precision))
+    return BetaFit(model, problem, solution, response, precision)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BetaFit(MeanFit):
+    """Its deviance is −2 log L, since no perfect fit exists to measure from; weights are repeats."""
+
+    precision: float
+
+    def _solve(self, problem: Any) -> Solution:
+        return solve_beta(problem)
+
+    @property
+    def dispersion(self) -> float:
+        """1 / (1 + precision), which multiplies μ(1 − μ) to give the variance."""
+        return 1 / (1 + self.precision)
+
+    @property
+    def loglik(self) -> float:
+        return -self.deviance / 2
+
+    @property
+    def _n_parameters(self) -> int:
+        return self.rank + 1
+
+    def _facts(self) -> list[str]:
+        return [
+            f"Log-likelihood {number(self.loglik)}, AIC {number(self.aic, 5)}",
+            f"Variance μ(1 − μ)/(1 + φ), with precision φ = {number(self.precision)}",
+            "Not a strict GLM: the Beta is an exponential family in logit y, not in y",
+        ]

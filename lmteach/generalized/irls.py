@@ -1,0 +1,78 @@
+"""Iteratively reweighted least squares: the one loop behind every generalized fit.
+
+Each pass replaces the log-likelihood by the quadratic with the same slope, the score X′W(z − η),
+and the expected curvature, the information X′WX. The top of that quadratic is the weighted least
+squares fit of the working response z. If the deviance is no lower there, the step is halved.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from ..design import Matrix, Vector
+from ..linear.factorization import Factor
+
+TOLERANCE = 1e-14  # of the fall in deviance that is still to be had, relative to the deviance
+PATIENCE = 12  # passes that an easy fit needs at most
+MOST_PASSES = 200
+
+
+class Point(Protocol):
+    """A log-likelihood at one value of the parameters."""
+
+    @property
+    def beta(self) -> Vector: ...
+    @property
+    def deviance(self) -> float: ...  # infinite or NaN where a mean is out of range
+    @property
+    def score(self) -> Vector: ...
+    @property
+    def information(self) -> Factor: ...
+    @property
+    def unit(self) -> float: ...  # a deviance too small to matter in the units of y
+    def at(self, beta: Vector) -> "Point": ...
+    def observed(self, T: Matrix) -> Matrix | None: ...  # T′JT, for the observed information J
+
+
+@dataclass(frozen=True, eq=False)
+class Pass:
+    """Where one pass of the loop began. Only the last of a fit has `converged`."""
+
+    beta: Vector
+    deviance: float
+    information: Factor
+    step: Vector
+    converged: bool
+
+
+def irls(point: Point, newton_from: int = PATIENCE) -> Iterator[Pass]:
+    """Climb from a valid point, until converged or stuck. The caller must see which."""
+    previous = np.inf
+    for count in range(MOST_PASSES):
+        T = point.information.T
+        slope = T.T @ point.score
+        # Where the expected curvature has proved a poor guide, use the observed: Newton's method.
+        observed = point.observed(T) if count >= newton_from else None
+        direction = slope if observed is None else _newton(observed, slope)
+        step, gain = T @ direction, slope @ direction
+        size = abs(point.deviance) + point.unit
+        converged = gain <= TOLERANCE * size or previous <= gain <= 1e-10 * size  # only rounding
+        yield Pass(point.beta, point.deviance, point.information, step, bool(converged))
+        if converged:
+            return
+        for _ in range(60):
+            trial = point.at(point.beta + step)
+            if trial.deviance <= point.deviance + 1e-11 * size:
+                break
+            step = step / 2
+        else:
+            return
+        point, previous = trial, gain
+
+
+def _newton(observed: Matrix, slope: Vector) -> Vector:
+    """Newton's direction, kept uphill where the log-likelihood is flat or curves upwards."""
+    curvatures, axes = np.linalg.eigh(np.nan_to_num(observed))
+    return axes @ (axes.T @ slope / np.maximum(np.abs(curvatures), 1e-9))

@@ -1,0 +1,131 @@
+"""The maximum of a likelihood, wherever it lies: inside, on an edge, or at infinity."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from ..design import Matrix, Vector
+from ..errors import LmteachError
+from ..linear.factorization import Factor, factorize
+from ..linear.least_squares import least_squares
+from .irls import MOST_PASSES, PATIENCE, Pass, irls
+from .likelihood import GlmPoint, Problem
+from .separation import Runaway, separated_rows
+from .start import starting_point
+
+LARGE = 50_000  # rows from which a fit to a sample of them is the quickest start
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    beta: Vector
+    eta: Matrix  # infinite in the rows that run off
+    deviance: float
+    information: Factor
+    path: tuple[Pass, ...]
+    runaway: Runaway | None = None
+    on_edge: Vector | None = None  # the rows whose means are held on an edge of the range
+
+
+def plainly_finite(passes: list[Pass], X: Matrix) -> bool:
+    """A zero score, with no row on the move, proves that no direction separates the rows."""
+    last = passes[-1]
+    moves = X @ last.step.reshape(-1, X.shape[1]).T
+    return settled(passes) and bool(np.abs(moves).max() < 1e-3)
+
+
+def settled(passes: list[Pass]) -> bool:
+    """Converged, and not merely because some direction's weights have vanished."""
+    return passes[-1].converged and passes[-1].information.rank >= passes[0].information.rank
+
+
+def finished(passes: Iterable[Pass]) -> tuple[Pass, ...]:
+    """All the passes of a loop, which must have converged."""
+    path = list(passes)
+    if not settled(path):
+        raise LmteachError(
+            f"The fit did not converge in {len(path)} of at most {MOST_PASSES} passes, so there "
+            f"are no estimates to report. The likelihood may have no maximum with this link. "
+            f"Try the family's default link or the log, fewer terms, or center() on large values."
+        )
+    return tuple(path)
+
+
+@np.errstate(all="ignore")  # a trial step may overflow; the loop sees that and halves it
+def solve(problem: Problem, start: Vector | None = None) -> Solution:
+    """The maximum likelihood fit of a generalized linear model."""
+    point = _start(problem, start)
+    loop = irls(point)
+    passes = list(islice(loop, PATIENCE))
+    signs = np.where(np.isinf(problem.ends), np.sign(problem.ends), 0)
+    if signs.any() and not plainly_finite(passes, problem.X):
+        separated = separated_rows(problem.X, signs)
+        if separated.any():
+            return _at_infinity(problem, separated, passes)
+    reachable = np.isfinite(problem.ends)
+    if reachable.any():
+        eta = problem.at(passes[-1].beta).eta
+        room = np.abs(eta - problem.ends)[reachable]
+        if not settled(passes) or room.min() < 1e-4 * np.abs(eta).max():
+            return _along_barrier(problem, point.beta, reachable)
+    return _interior(problem, finished([*passes, *loop]))
+
+
+def _start(problem: Problem, start: Vector | None) -> GlmPoint:
+    if start is None and len(problem.X) >= LARGE:
+        try:
+            sample = problem.rows(np.arange(0, len(problem.X), 19))
+            passes = list(islice(irls(starting_point(sample)), PATIENCE))
+            start = passes[-1].beta if plainly_finite(passes, sample.X) else None
+        except LmteachError:
+            pass
+    if start is not None and np.isfinite((point := problem.at(start)).deviance):
+        return point
+    return starting_point(problem)
+
+
+def _interior(problem: Problem, path: tuple[Pass, ...]) -> Solution:
+    last = path[-1]
+    point = problem.at(last.beta + last.step)  # too small a step to change the deviance or weights
+    return Solution(point.beta, point.eta, max(last.deviance, 0.0), last.information, path)
+
+
+def _at_infinity(problem: Problem, separated: Vector, passes: list[Pass]) -> Solution:
+    """In the limit the separated rows are fitted exactly, and the rest as if alone."""
+    eta, rest = problem.ends.copy(), problem.rows(~separated)
+    if separated.all():
+        found = Solution(0 * passes[0].beta, rest.y, 0.0, factorize(rest.X), ())
+    else:
+        found = solve(rest)
+    eta[~separated] = found.eta
+    on_edge = None if found.on_edge is None else np.isfinite(eta) & (eta == problem.ends)
+    signed = np.sign(eta[separated, None]) * problem.X[separated]
+    runaway = Runaway(signed, found.information)
+    return replace(found, eta=eta, path=tuple(passes), runaway=runaway, on_edge=on_edge)
+
+
+def _along_barrier(problem: Problem, beta: Vector, reachable: Vector) -> Solution:
+    """Find a maximum that may be on an edge of the range, as under a log-binomial model.
+
+    Moving each y that is on an edge a little way inside makes the likelihood fall to zero at
+    that edge, so its maximum is interior. As the move shrinks, that maximum nears the true one.
+    """
+    inward = np.where(reachable, problem.start_means - problem.y, 0)
+    path: tuple[Pass, ...] = ()
+    rooms = []
+    for share in 0.1 ** np.arange(11):
+        eased = replace(problem, y=problem.y + share * inward)
+        path += finished(irls(eased.at(beta), newton_from=0))[-1:]
+        beta = path[-1].beta
+        path = (*path[:-1], replace(path[-1], deviance=problem.at(beta).deviance))
+        rooms.append(np.abs(problem.at(beta).eta - problem.ends))
+    on_edge = rooms[-1] < rooms[-4] / 10  # these are still closing on it
+    if not on_edge.any():
+        return _interior(problem, path)
+    gap = (problem.ends - problem.at(beta).eta)[on_edge]
+    beta = beta + least_squares(problem.X[on_edge], gap).beta
+    eta = np.where(on_edge, problem.ends, problem.at(beta).eta)
+    deviance = float(GlmPoint(problem, beta, eta).unit_deviances[~on_edge].sum())
+    return Solution(beta, eta, deviance, factorize(problem.X), path, on_edge=on_edge)
