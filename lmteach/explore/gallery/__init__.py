@@ -1,0 +1,1 @@
+"""One file for each explorer: `name.py` defines the function `name`."""
