@@ -1,8 +1,11 @@
 """Derivations whose every step is computed and checked."""
 
+from . import families
 from .checks import defined, enumerated, numerical, proved, quoted
 from .derivation import Derivation
+from .families import *  # noqa: F403
 from .matrices import Board, Hypothesis
+from .models import all_x_equal, linearity, taylor
 from .moments import (
     estimator_moments,
     expected_rss,
@@ -20,11 +23,11 @@ from .solving import (
     estimability,
     least_squares_estimator,
     minimum,
+    normal_equations,
     solvability,
     sum_of_squares,
     unbiasedness,
 )
-from .solving import general_equations as normal_equations
 from .step import Step, StepError
 
 __all__ = [
@@ -33,6 +36,7 @@ __all__ = [
     "Hypothesis",
     "Step",
     "StepError",
+    "all_x_equal",
     "cooks_distance",
     "defined",
     "deletion",
@@ -48,6 +52,7 @@ __all__ = [
     "hat_trace",
     "ignoring_correlation",
     "least_squares_estimator",
+    "linearity",
     "minimum",
     "normal_equations",
     "numerical",
@@ -58,6 +63,8 @@ __all__ = [
     "solvability",
     "sum_of_squares",
     "t_statistic",
+    "taylor",
     "unbiasedness",
     "whitening",
 ]
+__all__ += families.__all__

@@ -19,6 +19,8 @@ from ..text import tex
 E, Var, Cov = sp.Function("E"), sp.Function("Var"), sp.Function("Cov")
 
 GREEK = {letter: name.replace("amda", "ambda") for name, letter in greek_unicode.items()}
+UNITS = sp.Tuple(sp.Symbol("i", integer=True), 1, sp.Symbol("n", integer=True, positive=True))
+SUBSCRIPT = "[₀-₎ₐ-ₜᵢⱼᵣ]"
 _IDENTITIES = {"n": "I", "1": "1"}
 _COMMANDS = str.maketrans(
     {letter: f"\\{name} " for letter, name in GREEK.items()}
@@ -75,6 +77,10 @@ def signed(term: sp.Expr) -> tuple[str, sp.Expr]:
     if first.is_Mul and not first.is_Matrix and signed(first)[0] == "-":
         return "-", times(signed(first)[1], *rest)
     return "+", term
+
+
+def _response_last(summand: sp.Expr) -> sp.Expr:
+    return times(*sorted(sp.Mul.make_args(summand), key=lambda f: f.has(sp.Symbol("Y"))))
 
 
 class _Written:
@@ -145,7 +151,7 @@ class _Latex(_Written, LatexPrinter):
 
     def _print_Typed(self, symbol: sp.Expr) -> str:
         name = re.sub("[A-Za-z]{2,}", r"\\mathrm{\g<0>}", symbol.name)
-        name = re.sub("[₀-₎ₐ-ₜᵢⱼᵣ]+", r"_{\g<0>}", name)
+        name = re.sub(f"{SUBSCRIPT}+", r"_{\g<0>}", name)
         name = re.sub(r"([_^])\((.*?)\)", r"\1{\2}", name).replace("²", "^2")
         name = unicodedata.normalize("NFKD", name).replace("−", "-")
         for mark, accent in {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar"}.items():
@@ -161,11 +167,46 @@ class _Latex(_Written, LatexPrinter):
         if not isinstance(call, AppliedUndef):
             return super()._print_Function(call, exp)
         stem = call.name.rstrip("'′")
-        upright = stem in ("E", "Var", "Cov") or (len(stem) > 1 and pretty_symbol(stem) == stem)
+        upright = len(stem) > 1 and pretty_symbol(stem) == stem
         name = rf"\mathrm{{{stem}}}" if upright else self._deal_with_super_sub(stem)
         inside = self.brackets % ", ".join(map(self._print, call.args))
         primes = "'" * (len(call.name) - len(stem))
         return f"{name}{primes}{{{inside}}}" + (f"^{{{exp}}}" if exp else "")
+
+    def _print_Indexed(self, entry: sp.Indexed) -> str:
+        if entry.indices != (UNITS[0],):
+            return super()._print_Indexed(entry)
+        stem, column = re.split(r"_?(\d*)$", entry.base.name, maxsplit=1)[:2]
+        letter = len(stem) == 1 or stem in GREEK.values()
+        return f"{self._deal_with_super_sub(stem) if letter else tex(stem)}_{{i{column}}}"
+
+    def _print_Sum(self, total: sp.Sum) -> str:
+        if total.limits != (UNITS,):
+            return super()._print_Sum(total)
+        return rf"\mathop{{\textstyle\sum}} {self.factor(_response_last(total.function))}"
+
+    def _needs_mul_brackets(self, factor: sp.Expr, first: bool = False, last: bool = False) -> bool:
+        """Σx Σy needs no brackets."""
+        short = all(total.limits == (UNITS,) for total in factor.atoms(sp.Sum))
+        return super()._needs_mul_brackets(factor, first, last or (short and factor.has(sp.Sum)))
+
+    def _print_Pow(self, power: sp.Pow) -> str:
+        if isinstance(power.base, sp.Sum) and power.exp.is_positive:
+            return f"{self.brackets % self._print(power.base)}^{{{self._print(power.exp)}}}"
+        return super()._print_Pow(power)
+
+    def _print_Derivative(self, derivative: sp.Derivative) -> str:
+        if derivative.expr.func != E or derivative.derivative_count != 1:
+            return super()._print_Derivative(derivative)
+        return r"\partial {} / \partial {}".format(
+            *map(self._print, [derivative.expr, *derivative.variables])
+        )
+
+    def _print_MatrixBase(self, matrix: sp.MatrixBase) -> str:
+        cells = [
+            [str(x) if x.is_Rational else self._print(x) for x in row] for row in matrix.tolist()
+        ]
+        return r"\begin{pmatrix}" + r" \\ ".join(map(" & ".join, cells)) + r"\end{pmatrix}"
 
     def _print_Tuple(self, items: sp.Tuple) -> str:
         return self.brackets % r",\ ".join(map(self._print, items))
@@ -198,6 +239,24 @@ class _Text(_Written, StrPrinter):
     def _print_Pow(self, power: sp.Pow, rational: bool = False) -> str:
         return super()._print_Pow(power, rational).replace("**", "^")
 
+    def _print(self, part: Any, **options: Any) -> str:
+        if isinstance(part, sp.Indexed) and part.indices == (UNITS[0],):
+            return pretty_symbol(re.sub(r"_?(\d*)$", r"_i\1", part.base.name, count=1))
+        return super()._print(part, **options)
+
+    def _print_Sum(self, total: sp.Sum) -> str:
+        if total.limits != (UNITS,):
+            return super()._print_Sum(total)
+        return f"Σ({self._print(_response_last(total.function))})"
+
+    def _print_Derivative(self, derivative: sp.Derivative) -> str:
+        if derivative.expr.func != E or derivative.derivative_count != 1:
+            return super()._print_Derivative(derivative)
+        return "∂{}/∂{}".format(*map(self._print, [derivative.expr, *derivative.variables]))
+
+    def _print_Tuple(self, items: sp.Tuple) -> str:
+        return self.brackets % ", ".join(map(self._print, items))
+
     def _print_MatrixBase(self, matrix: sp.MatrixBase) -> str:
         return "[" + "; ".join(", ".join(map(self._print, row)) for row in matrix.tolist()) + "]"
 
@@ -218,10 +277,22 @@ def latex(expression: Any) -> str:
 
 def latex_pieces(expression: Any) -> list[str]:
     """The LaTeX of an expression, cut where a line may break."""
-    printer = _Latex({"order": "none", "mat_delim": "(", "mat_str": "matrix"})
-    if isinstance(expression, sp.Add):
-        return printer.pieces(expression)
-    return [printer.doprint(expression)]
+    printer = _Latex({"order": "none"})
+    is_sum = isinstance(expression, sp.Add)
+    pieces = printer.pieces(expression) if is_sum else [printer.doprint(expression)]
+    return list(map(_small_brackets, pieces))
+
+
+def _small_brackets(code: str) -> str:
+    """Brackets stretch only around what is tall; a hat or a prime is no reason."""
+    low = r"\\left\(((?:(?!\\(?:left|right|frac|begin|sum|prod|int|binom)).)*)\\right\)"
+    smaller = re.sub(low, r"(\1)", code)
+    return code if smaller == code else _small_brackets(smaller)
+
+
+def prose(expression: Any) -> str:
+    """An expression as it would stand in a sentence."""
+    return plain(expression).replace("*", "·").replace("-", "−")
 
 
 def plain(expression: Any) -> str:

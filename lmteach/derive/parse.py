@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NoReturn
 
 import sympy as sp
+from sympy.utilities.iterables import iterable
 
 from ..errors import LmteachError
 from .notation import GREEK
@@ -195,6 +196,24 @@ def parse_list(text: str, symbols: Iterable[Any] | Mapping[str, Any] = ()) -> li
     if any(item.has(sp.zoo, sp.nan) for item in items):
         reader.refuse("it divides by zero or is otherwise undefined")
     return items
+
+
+def parse_names(given: Any) -> list[str]:
+    """The names in a text, a symbol or a list of either, spelt as `parse` spells them.
+
+    >>> parse_names("β₀, λ pi")
+    ['beta_0', 'lambda', 'pi']
+    """
+    items = given if iterable(given) else [given]
+    names = [
+        name
+        for item in items
+        for name in ([item.name] if isinstance(item, sp.Symbol) else _tokens(str(item)))
+        if name != ","
+    ]
+    if odd := [name for name in names if not re.match(r"[^\W\d]|\\", name)]:
+        raise LmteachError(f'{odd[0]!r} is not a name; list names, as in "a, b".')
+    return list(dict.fromkeys(names))
 
 
 def parse(given: Any, symbols: Iterable[Any] | Mapping[str, Any] = ()) -> sp.Expr:

@@ -1,8 +1,12 @@
 """The normal equations for symbolic n and p: where they come from and what solves them."""
 
+from typing import Any
+
+from ..errors import LmteachError
 from .derivation import Derivation
 from .matrices import Board, Hypothesis
 from .matrices.hypotheses import ANY_RANK, ERRORS, FULL_RANK, SOLUTION
+from .models import fit_equations, row_equations
 from .notation import plain
 
 NULL_VECTOR = {"v": "(Iₚ - X⁺X)w₂"}
@@ -23,8 +27,18 @@ def sum_of_squares() -> Derivation:
     return _expanded_sum().done("The sum of squares", "S is a quadratic function of β.")
 
 
-def general_equations() -> Derivation:
-    """The gradient of S, which vanishes where X′Xβ̂ = X′Y."""
+def normal_equations(fit: Any = None, *, row: Any = None) -> Derivation:
+    """The gradient of S vanishes where X′Xβ̂ = X′Y: for any X, a general row, or a small fit.
+
+    >>> normal_equations(row="1, x")[2]
+    n*β̂₀ + β̂₁*Σ(xᵢ) = Σ(Yᵢ)   [row 1 of X′Xβ̂ = X′Y]
+    """
+    if fit is not None and row is not None:
+        raise LmteachError("Give a fit or a row, not both.")
+    if row is not None or isinstance(fit, str | list | tuple):
+        return row_equations(fit if row is None else row)
+    if fit is not None:
+        return fit_equations(fit)
     board = _expanded_sum().start("∂S/∂β")
     board.simplify("the gradient of β′a is a, and that of β′X′Xβ is 2X′Xβ", using="∂S/∂β S(β)")
     flat = f"{plain(board.last).replace('β', 'β̂')} = 0"

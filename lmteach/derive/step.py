@@ -14,7 +14,7 @@ Kind = Literal["proved", "exact", "numerical", "enumerated", "definition", "quot
 RELATIONS = {"=": "=", "≥": r"\ge", "≤": r"\le", "≈": r"\approx", "~": r"\sim", "≠": r"\ne"}
 KINDS: dict[Kind, str] = {
     "proved": "proved by algebra",
-    "exact": "checked exactly on random rational instances",
+    "exact": "checked exactly on examples",
     "numerical": "checked numerically at high precision",
     "enumerated": "checked by listing every case",
     "definition": "a definition or an assumption",

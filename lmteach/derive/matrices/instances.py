@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from random import Random
+from typing import Any
 
 import sympy as sp
 from sympy import QQ
@@ -99,7 +100,7 @@ class Instance:
                 return self._operate(term.name, *term.args[1:])
         raise DMError(f"{term} has no rational value")
 
-    def _entry(self, term: sp.Expr) -> object:
+    def _entry(self, term: sp.Expr) -> Any:
         return self.value(term).to_list()[0][0]
 
     def _draw(self, symbol: sp.Expr) -> DomainMatrix:

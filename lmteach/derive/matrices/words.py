@@ -57,7 +57,7 @@ def written(words: Words, rows: sp.Expr) -> sp.Expr:
 
 @dataclass(frozen=True)
 class Algebra:
-    """The rules in force: what names stand for, equations that hold, and what is symmetric or random."""
+    """The rules in force: meanings, equations that hold, and what is symmetric or random."""
 
     names: Mapping[str, sp.Expr]
     meanings: Mapping[sp.Expr, sp.Expr] = field(default_factory=dict)
