@@ -1,0 +1,121 @@
+"""Checks for chapter 5: rank deficiency and estimability."""
+
+from typing import Any
+
+import numpy as np
+import sympy
+from scipy.linalg import null_space
+
+from ...data import load
+from ...linear import lm
+from .. import Check, Choice, Condition, Expression, Function, Number, as_numbers
+
+
+def exercise_1() -> Check:
+    return Choice(
+        "a, c, e",
+        slips=[
+            ("a, b, c, e", "Look again at (b). A step along v lowers all three effects at once."),
+            ("a, c, d, e", "Look again at (d). Take 10 from each effect, and then add 10 instead."),
+            ("c, e", "You left out (a). A residual depends on the solution only through the fit."),
+            ("a, e", "You left out (c). Write down its vector c, and work out c′v."),
+            ("a, c", "You left out (e). The effects all move, but do their differences?"),
+        ],
+        lesson="Whatever depends only on the fitted values is the same for every solution.",
+    )
+
+
+def exercise_2() -> Check:
+    fit = lm("weight ~ group", load("plantgrowth"), coding="full")
+    X, start = fit.X.to_numpy(), np.asarray(fit.solutions.subject_to([[0, 1, 0, 0]]))
+
+    def objection(answer: Any) -> str:
+        beta = as_numbers(answer, shape=(4,))
+        if not np.allclose(X @ beta, fit.fitted, rtol=0, atol=0.011):  # Two decimals will do.
+            rss = np.sum((fit.y - X @ beta) ** 2)
+            return f"That gives a sum of squares of {rss:.3f}, and the least is {fit.rss:.3f}."
+        return "" if beta[3] <= -5 + 1e-9 else "That is a solution, but β₃ is above −5. Walk on."
+
+    return Condition(
+        start + 10 * np.array([1, -1, -1, -1]),
+        objection=objection,
+        slips=[
+            ([*start[:3], -5], "You changed β₃ alone, which moves the fitted mean of treatment 2."),
+            (start, "That is program A's solution. Now move along the null space."),
+        ],
+        lesson="Its RSS is as small as anyone's, which is why β₃ alone means nothing.",
+    )
+
+
+def exercise_3() -> Check:
+    x, ybar = sympy.symbols("x ybar", real=True)
+    intercept, slope = sympy.Matrix([[1, x]]).pinv() * ybar
+    return Expression(
+        slope,
+        slips=[
+            (intercept, "That is the intercept of the shortest solution. Now find its slope."),
+            (ybar / x, "That makes the intercept zero. Minimise the sum of both squares."),
+            (0, "That makes the slope zero, but leaves the intercept as large as ȳ."),
+        ],
+        lesson="It is not zero, although the data say nothing whatever about the slope.",
+    )
+
+
+def exercise_4() -> Check:
+    def inputs(rng: np.random.Generator) -> tuple[Any, ...]:
+        n, p, rank = rng.integers(2, 8), rng.integers(3, 7), rng.integers(1, 5)
+        X = (rng.integers(1, 6, (n, rank)) @ rng.integers(-3, 4, (rank, p))).astype(float)
+        c, combination = rng.normal(size=p), rng.integers(-2, 3, n) @ X
+        return X, rng.choice([X[0], combination, combination, c, c - c.mean()])
+
+    return Function(
+        lambda X, c: np.allclose(c @ null_space(X), 0),
+        inputs=inputs,
+        trials=40,
+        slips=[
+            (
+                lambda X, c: np.linalg.matrix_rank(X) == X.shape[1],
+                "You tested for full rank. Some functions are estimable without it.",
+            ),
+            (
+                lambda X, c: np.isclose(c.sum(), 0),
+                "Summing to zero is a rule for group effects. In general the rule depends on X.",
+            ),
+            (
+                lambda X, c: any(np.allclose(row, c) for row in X),
+                "You tested whether c′ is a row of X. Any combination of rows will do.",
+            ),
+        ],
+        lesson="Your test never looks at y: what is estimable is settled by the design alone.",
+    )
+
+
+def exercise_6a() -> Check:
+    penguins = load("penguins")
+    fit = lm("body_mass_g ~ species * island", penguins)
+    return Number(
+        fit.df_residual,
+        slips=[
+            (fit.n - fit.X.shape[1], "You subtracted the number of columns, not the rank."),
+            (len(penguins) - fit.rank, "You counted the two birds that were not weighed."),
+            (fit.rank, "That is the rank. Take it from the number of birds."),
+        ],
+        lesson="Only five of the nine combinations were observed, so the rank is 5.",
+    )
+
+
+def exercise_6b() -> Check:
+    penguins = load("penguins")
+    overall = penguins.groupby("species", observed=True)["body_mass_g"].mean()
+    cell = penguins.groupby(["species", "island"], observed=True)["body_mass_g"].mean()
+    return Number(
+        cell["Gentoo", "Biscoe"] - cell["Adelie", "Biscoe"],
+        slips=[
+            (
+                overall["Gentoo"] - overall["Adelie"],
+                "You used the Adelies of all three islands. Compare birds on the same island.",
+            ),
+            (cell["Gentoo", "Biscoe"], "That is the Gentoos' mean. Subtract the Adelies'."),
+        ],
+        lesson="A difference between two observed cells is always estimable.",
+    )
