@@ -4,6 +4,7 @@ from . import palette
 from .added import added_variable
 from .canvas import describe, figure, literal
 from .curve import fitted_curve
+from .generalized import binned_residuals, calibration, mean_against_variance, rootogram
 from .matrices import matrix
 from .overview import diagnostics
 from .residuals import (
@@ -15,15 +16,19 @@ from .residuals import (
 
 __all__ = [
     "added_variable",
+    "binned_residuals",
+    "calibration",
     "describe",
     "diagnostics",
     "figure",
     "fitted_curve",
     "literal",
     "matrix",
+    "mean_against_variance",
     "normal_quantiles",
     "palette",
     "residuals_against_fitted",
     "residuals_against_leverage",
+    "rootogram",
     "scale_location",
 ]

@@ -9,12 +9,10 @@ from matplotlib.figure import Figure
 from ..errors import LmteachError
 from ..linear import LinearFit
 from ..text import listed, number
-from .canvas import finish, literal, panels
+from .canvas import MOST_PANELS, finish, literal, panels
 from .fits import require, whitened
 from .marks import heading, level, name_rows, notable, nothing, points
 from .palette import FIT
-
-MOST_PANELS = 12
 
 
 def added_variable(fit: Any, columns: str | Sequence[str] | None = None, ax: Any = None) -> Figure:
@@ -42,7 +40,7 @@ def added_variable(fit: Any, columns: str | Sequence[str] | None = None, ax: Any
         )
     model, response = whitened(fit), fit.design.response
     given = f"others ({model.adjective})" if model.adjective else "others"
-    axes = panels(ax, len(columns), 2 if len(columns) in (2, 4) else 3)
+    axes = panels(ax, len(columns))
     for name, one in zip(columns, axes, strict=True):
         j = labels.index(name)
         if np.isnan(slope := fit.coef.iloc[j]):
@@ -59,7 +57,6 @@ def added_variable(fit: Any, columns: str | Sequence[str] | None = None, ax: Any
         one.plot(ends, slope * ends, color=FIT, linewidth=1.8, zorder=3)
         one.set_xlabel(f"{literal(name, 22)} | {given}")
         one.set_ylabel(f"{literal(response, 22)} | {given}")
-        one.locator_params(axis="x", nbins=5)
         pull = np.abs(x * model.residuals)  # what each row adds to the slope's normal equation
         name_rows(one, x, y, notable(pull, 4 * pull.mean()), fit.y.index)
         fig = finish(one, f"{response} against {name}, both adjusted for the other columns.")

@@ -19,6 +19,7 @@ from PIL import Image
 from ..errors import LmteachError
 from .palette import CYCLE, GREY, INK, PAPER
 
+MOST_PANELS = 12
 PAGE_DPI = 96  # of a web page
 STORED_DPI = 144  # sharp on a projector, and still tens of kB
 STORED_COLOURS = 160
@@ -69,14 +70,16 @@ def literal(text: object, most: int = 40) -> str:
     return (words if len(words) <= most else words[: most - 1] + "…").replace("$", r"\$")
 
 
-def panels(ax: Any, count: int = 1, columns: int = 2) -> list[Axes]:
+def panels(ax: Any, count: int = 1) -> list[Axes]:
     """`count` axes to draw on: the user's, or those of a new figure."""
     if ax is None:
-        columns = min(columns, count)
+        columns = 2 if count == 4 else min(count, 3)
         fig, _ = figure("A figure.", columns, rows=-(-count // columns))
         fig.set_label("")
         for spare in fig.axes[count:]:
             spare.remove()
+        for one in fig.axes if count > 1 else ():
+            one.locator_params(axis="x", nbins=5)  # long numbers would run together
         return fig.axes
     axes = list(getattr(ax, "flat", ax if isinstance(ax, list | tuple) else [ax]))
     if len(axes) != count or not all(isinstance(one, Axes) for one in axes):

@@ -9,9 +9,7 @@ from ..linear import LinearFit
 from ..linear.covariance import Dense
 from ..linear.fit import Fit
 
-NO_SCALE = (
-    "The fit passes through every point, so nothing is left to judge the size of a residual by."
-)
+NO_SCALE = "The fit passes through every point, so the residuals have no scale."
 
 
 class Whitened(NamedTuple):
@@ -19,7 +17,6 @@ class Whitened(NamedTuple):
 
     U: np.ndarray
     T: np.ndarray
-    beta: np.ndarray
     residuals: np.ndarray
     adjective: str
 
@@ -30,7 +27,7 @@ def whitened(fit: LinearFit) -> Whitened:
     adjective = "" if fit._model.weights is None else "weighted"
     if isinstance(fit._covariance, Dense):
         adjective = "whitened"
-    return Whitened(solved.X, fit._information.T, solved.beta, solved.residuals, adjective)
+    return Whitened(solved.X, fit._information.T, solved.residuals, adjective)
 
 
 def fitted(fit: Any) -> np.ndarray:
@@ -38,6 +35,51 @@ def fitted(fit: Any) -> np.ndarray:
     mu = fit.fitted.to_numpy()
     level = np.ptp(mu) < 1e-13 * np.abs(fit.y.to_numpy()).max()
     return np.full(len(mu), mu[0]) if level else mu
+
+
+def is_multinomial(fit: Fit) -> bool:
+    return hasattr(type(fit), "levels")
+
+
+def has_distribution(fit: Any) -> bool:
+    """Whether the fit is a GLM that has quantile residuals, as a quasi family does not."""
+    return not isinstance(fit, LinearFit) and (is_multinomial(fit) or bool(fit.family.log_density))
+
+
+def is_count(fit: Any) -> bool:
+    """Whether the fit gives a probability to each of 0, 1, 2, ..."""
+    if is_multinomial(fit) or not has_distribution(fit):
+        return False
+    low, high = fit.family.mean_range
+    if fit.family.estimates_dispersion or (fit._response.trials != 1).any():  # then y is a rate
+        return False
+    return fit.family.discrete and low >= 0 and high > 1
+
+
+def repeats(fit: Any) -> np.ndarray:
+    """How many observations each row stands for. Other weights are precisions, or trials."""
+    if is_multinomial(fit):
+        return fit.weights.to_numpy()
+    if isinstance(fit, LinearFit) or fit.family.estimates_dispersion:
+        return np.ones(fit.n)
+    response = fit._response
+    if fit._model.y.ndim == 1 and np.isin(response.y, (0, 1)).all():  # outcomes, and their counts
+        return response.weights
+    return response.weights / response.trials
+
+
+def mean_name(fit: Any) -> str:
+    """What the fitted values are the mean of."""
+    if isinstance(fit, LinearFit):
+        return fit.design.response
+    if fit._model.y.ndim == 2:
+        return "proportion of successes"
+    return f"P({fit._response.success})" if fit._response.success else fit.design.response
+
+
+def is_tabulated(fit: Any) -> bool:
+    """Whether some rows stand for more observations than others."""
+    return bool(np.ptp(repeats(fit)))
 
 
 def has_offset_beside(fit: Fit) -> bool:

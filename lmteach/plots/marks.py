@@ -62,17 +62,22 @@ def level(ax: Axes, y: float = 0.0) -> None:
     ax.axhline(y, color=MUTED, linewidth=1, linestyle=":", zorder=1)
 
 
-def points(ax: Axes, x: ArrayLike, y: ArrayLike, color: str = DATA, **style: Any) -> None:
-    """A scatter. A crowd is drawn with one point to a small cell, darker where it holds more."""
+def _thinned(x: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, Any]:
+    """The points to draw and their opacity. A crowd keeps one point to each small cell."""
     xy = np.column_stack([x, y]).astype(float)
     xy = xy[np.isfinite(xy).all(axis=1)]
-    size, alpha = np.interp(len(xy), [40, 300, MOST_POINTS], [24, 12, 6]), np.array([0.7])
-    if len(xy) > MOST_POINTS:
-        cells = ((xy - xy.min(axis=0)) / np.maximum(np.ptp(xy, axis=0), 1e-300) * 99).astype(int)
-        _, first, counts = np.unique(cells @ [100, 1], return_index=True, return_counts=True)
-        xy, alpha = xy[first], 0.3 + 0.7 * np.sqrt(counts / counts.max())
-    shade: Any = alpha if len(alpha) > 1 else alpha[0]
-    ax.scatter(xy[:, 0], xy[:, 1], size, color, alpha=shade, linewidths=0, zorder=2, **style)
+    if len(xy) <= MOST_POINTS:
+        return xy, 0.7
+    cells = ((xy - xy.min(axis=0)) / np.maximum(np.ptp(xy, axis=0), 1e-300) * 99).astype(int)
+    _, first, counts = np.unique(cells @ [100, 1], return_index=True, return_counts=True)
+    return xy[first], 0.3 + 0.7 * np.sqrt(counts / counts.max())
+
+
+def points(ax: Axes, x: ArrayLike, y: ArrayLike, color: str = DATA, **style: Any) -> None:
+    """A scatter, with smaller points when there are many."""
+    xy, alpha = _thinned(x, y)
+    size = np.interp(np.size(x), [40, 300, MOST_POINTS], [24, 12, 6])
+    ax.scatter(xy[:, 0], xy[:, 1], size, color, alpha=alpha, linewidths=0, zorder=2, **style)
 
 
 def groups(x: np.ndarray, count: int) -> np.ndarray:
@@ -109,7 +114,7 @@ def smooth(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def trend(ax: Axes, x: np.ndarray, y: np.ndarray) -> None:
     """A smooth line through the points, where there are enough of them to suggest one."""
     known = np.isfinite(x) & np.isfinite(y)
-    if known.sum() >= 10:
+    if known.sum() >= 10 and np.ptp(x[known]):
         ax.plot(*smooth(x[known], y[known]), color=FIT, linewidth=1.6, zorder=3, scaley=False)
 
 
@@ -126,8 +131,7 @@ def named(rows: np.ndarray, index: Sequence, what: str = "the largest residuals"
 
 def name_rows(ax: Axes, x: np.ndarray, y: np.ndarray, rows: np.ndarray, index: Sequence) -> None:
     """Write the labels of some rows beside their points."""
-    step = max(1, len(x) // MOST_POINTS)
-    crowd = np.column_stack([np.r_[x[::step], x[rows]], np.r_[y[::step], y[rows]]])
+    crowd, _ = _thinned(x, y)
     earlier: list[_Label] = []
     for i in rows:
         label = _Label(literal(index[i], 20), (x[i], y[i]), crowd, list(earlier))
@@ -155,11 +159,11 @@ class _Label(Annotation):
         point = renderer.points_to_pixels(1)
 
         def cost(place: tuple[int, int, int]) -> float:
-            box = self._move(renderer, *place).padded(2 * point)
+            box = self._move(renderer, *place).padded(3 * point)
             outside = not (panel.contains(*box.min) and panel.contains(*box.max))
             covered = ((crowd > box.min) & (crowd < box.max)).all(axis=1).sum()
             clashes = sum(box.overlaps(other.box) for other in self.earlier)
-            return 1000 * clashes + 100 * outside + min(covered, 20) + place[0] / 20
+            return 1000 * clashes + 100 * outside + min(covered, 90) + place[0] / 20
 
         best = min(((far, *side) for far in (5, 14, 26) for side in self.SIDES), key=cost)
         self.box = self._move(renderer, *best)

@@ -7,11 +7,20 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import betaincinv, ndtri
 
+from ..errors import LmteachError
 from ..linear import LinearFit
 from .canvas import finish, literal, panels
-from .fits import NO_SCALE, fitted, require, whitened
-from .marks import HALO, QUIET, heading, level, name_rows, named, notable, nothing, points, trend
-from .palette import MUTED
+from .fits import (
+    NO_SCALE,
+    fitted,
+    has_distribution,
+    is_multinomial,
+    is_tabulated,
+    require,
+    whitened,
+)
+from .marks import QUIET, heading, level, name_rows, named, notable, nothing, points, trend
+from .palette import MUTED, PAPER
 
 FAR = 2.0  # a standardized residual worth a label
 
@@ -26,23 +35,25 @@ def residuals_against_fitted(fit: Any, ax: Axes | None = None) -> Figure:
 
     With weights or G they are the whitened residuals, and for a GLM the quantile residuals.
     """
-    require(fit, "residuals_against_fitted", "y")
+    require(fit, "residuals_against_fitted")
+    if is_multinomial(fit):
+        raise LmteachError("A multinomial has no single fitted value. fit.plot() shows each level.")
     (ax,) = panels(ax)
     x, (y, name) = fitted(fit), _normal_scale(fit)
-    far = notable(np.abs(y), FAR)
+    far = _far(fit, y)
     ax.set_xlabel("fitted value")
     if isinstance(fit, LinearFit):
         model = whitened(fit)
         y, name = model.residuals, f"{model.adjective} residual".strip()
-        if model.adjective == "whitened":
-            x = model.U @ model.beta
-            ax.set_xlabel("whitened fitted value")
     heading(
         ax, "Residuals against fitted values", "Healthy: a level band about zero, with no curve."
     )
+    if not np.isfinite(y).any():
+        return nothing(ax, NO_SCALE)
     level(ax)
     points(ax, x, y)
-    trend(ax, x, y)
+    if not is_tabulated(fit):
+        trend(ax, x, y)
     ax.set_ylabel(name)
     name_rows(ax, x, y, far, fit.y.index)
     return finish(ax, f"{name.capitalize()}s against fitted values{named(far, fit.y.index)}.")
@@ -50,9 +61,11 @@ def residuals_against_fitted(fit: Any, ax: Axes | None = None) -> Figure:
 
 def normal_quantiles(fit: Any, ax: Axes | None = None) -> Figure:
     """Sorted residuals against what a normal sample would give, with pointwise 95% limits."""
-    require(fit, "normal_quantiles", "y")
+    require(fit, "normal_quantiles")
     (ax,) = panels(ax)
     heading(ax, "Normal quantile plot", "Healthy: near the line, and mostly inside the band.")
+    if is_tabulated(fit):
+        return nothing(ax, "The weights are frequencies, so the rows are no sample to sort.")
     r, name = _normal_scale(fit)
     order = np.argsort(r)[: np.isfinite(r).sum()]
     if not (n := len(order)):
@@ -67,7 +80,7 @@ def normal_quantiles(fit: Any, ax: Axes | None = None) -> Figure:
     ax.plot(along, along, color=MUTED, linewidth=1)
     points(ax, x, r)
     ax.set(xlabel="normal quantile", ylabel=name)
-    far = notable(np.abs(r), FAR)
+    far = _far(fit, r)
     name_rows(ax, x, r, far, fit.y.index)
     return finish(ax, f"A normal quantile plot of the {name}s.")
 
@@ -101,6 +114,8 @@ def residuals_against_leverage(fit: Any, ax: Axes | None = None) -> Figure:
         with np.errstate(all="ignore"):
             r = fit.pearson_residuals.to_numpy() / np.sqrt(fit.dispersion * (1 - h))
         r, name = np.where(np.isfinite(cook), r, np.nan), "standardized Pearson residual"
+    if np.isnan(h).all():
+        return nothing(ax, "The fit has reached the edge of the range of means. See fit.notes.")
     if not (known := np.isfinite(r)).any():
         return nothing(ax, NO_SCALE)
     right, top = min(1.12 * h[known].max(), 1) or 1, max(1.15 * np.abs(r[known]).max(), 2.5)
@@ -111,23 +126,30 @@ def residuals_against_leverage(fit: Any, ax: Axes | None = None) -> Figure:
         if (inside := np.flatnonzero(edge[:-12] < 0.95 * top)).size:
             at = inside[int(along * len(inside))]
             style = {"size": 8.5, "color": QUIET, "ha": "center", "va": "center"}
-            ax.text(grid[at], -edge[at], f"D = {distance}", style, path_effects=HALO)
+            ax.text(grid[at], -edge[at], f"D = {distance}", style, bbox={"color": PAPER, "pad": 1})
     level(ax)
     points(ax, h, r)
     xlabel = "leverage"
-    if (pinned := np.flatnonzero(h == 1)).size:
+    if (pinned := np.flatnonzero(~known)).size:
         rows = f"row {index[pinned[0]]}" if len(pinned) == 1 else f"{len(pinned):,} rows"
-        xlabel += f" (not drawn: {literal(rows, 24)}, where it is 1)"
+        xlabel += f" (not drawn: {literal(rows, 24)}, fitted exactly)"
     ax.set(xlim=(0, right), ylim=(-top, top), xlabel=xlabel, ylabel=name)
-    ax.locator_params(axis="x", nbins=5)
     far = notable(cook, min(4 / fit.n, 0.5))
     name_rows(ax, h, r, far, index)
     return finish(ax, f"Residuals against leverage{named(far, index, 'the most influence')}.")
 
 
+def _far(fit: Any, r: np.ndarray) -> np.ndarray:
+    """The rows to label. A randomized residual can be large by chance where y is fitted exactly."""
+    missed = True if is_multinomial(fit) else fit.residuals.to_numpy() != 0
+    return notable(np.abs(r) * missed, FAR)
+
+
 def _normal_scale(fit: Any) -> _Residuals:
     """Residuals that are close to standard normal if the model is right."""
-    if isinstance(fit, LinearFit) or fit.family.name.startswith("quasi"):
+    if not has_distribution(fit):
         return _Residuals(fit.standardized_residuals.to_numpy(), "standardized residual")
+    if not fit.dispersion > 0:
+        return _Residuals(np.full(fit.n, np.nan), "quantile residual")
     r = fit.quantile_residuals(seed=0).to_numpy()
     return _Residuals(np.where(np.isfinite(r), r, np.nan), "quantile residual")

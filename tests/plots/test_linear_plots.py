@@ -92,12 +92,12 @@ def test_points_are_moved_to_the_held_values():
 )
 def test_degenerate_fits_are_drawn_without_warnings(formula, options):
     fit = lt.lm(formula, SMALL if formula else None, **options)
-    for plot in (plots.diagnostics, plots.fitted_curve, plots.added_variable):
-        fig = plot(fit)
+    checks = fit.plot()
+    for fig in checks, plots.fitted_curve(fit), plots.added_variable(fit):
         fig.set_layout_engine("none")
         fig.draw_without_rendering()
         assert fig.get_label()
-    assert ("empty panel" in fit.plot().get_label()) == (fit.rss == 0)
+    assert ("empty panel" in checks.get_label()) == (fit.rss == 0)
 
 
 def test_rows_of_leverage_one_are_accounted_for():
