@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 from ..errors import LmteachError
@@ -61,7 +62,7 @@ class Slider(Setting):
 
     def check(self, value: Any) -> None:
         low, high = min(self.values), max(self.values)
-        if isinstance(value, str) or not low <= value <= high:
+        if not (isinstance(value, Real) and low <= value <= high):
             raise LmteachError(f"{self.field} cannot be {value!r}; it runs from {low} to {high}.")
 
     def text(self, value: Any) -> str:

@@ -1,8 +1,10 @@
 """The explorer: a state, and what the reader's hand, or a line of Python, does to it."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Real
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from ..errors import LmteachError
@@ -65,7 +67,10 @@ class Explorer:
         scene = self.draw(state)
         if settled:
             grid = now(self.layout), self.widths, self.heights, self.height
-            self.boxes, self.offered = arrange(now(self.panels), *grid), now(self.controls)
+            boxes = arrange(now(self.panels), *grid)
+            for name, _ in scene.placed():
+                _find("panel", name, boxes)
+            self.boxes, self.offered = boxes, now(self.controls)
         self.state, self.scene = state, scene
         self._on_change()
         return self
@@ -121,8 +126,7 @@ class Explorer:
         """Add a point, as a double click does; `to` names the handles, if several could grow."""
         growing = {m.name: (b, m.add) for b, m in self.grips() if isinstance(m, Handles) and m.add}
         box, add = _find("set of points to add to", to or next(iter(growing), "point"), growing)
-        x, y = map(float, box.nearest(x, y))
-        return self.become(add(self.state, x, y))
+        return self.become(add(self.state, *_within(box, x, y)))
 
     def remove(self, handle: str) -> Self:
         _, mark, i = self.grip(handle)
@@ -148,8 +152,7 @@ class Explorer:
         box, mark, i = self.grip(handle)
         at = self._held.get(handle) if isinstance(mark, Surface) else None
         x0, y0 = at or mark.places(box)[i]
-        x, y = map(float, box.nearest(x0 if x is None else x, y0 if y is None else y))
-        return x, y
+        return _within(box, x0 if x is None else x, y0 if y is None else y)
 
     def take(self, handle: str, x: float | None = None, y: float | None = None) -> None:
         """Begin a drag."""
@@ -188,6 +191,13 @@ class Explorer:
         data, metadata = self.widget._repr_mimebundle_() or ({}, {})
         data |= {"text/plain": repr(self), **pictures(self)}
         return data, metadata | {"image/png": {"alt": self.description}}
+
+
+def _within(box: Box, x: float, y: float) -> Point:
+    if not all(isinstance(v, Real) and not math.isnan(v) for v in (x, y)):
+        raise LmteachError(f"({x!r}, {y!r}) is not a place in a panel; give two numbers.")
+    x, y = map(float, box.nearest(x, y))
+    return x, y
 
 
 def _find(kind: str, name: str, known: Mapping[str, T]) -> T:

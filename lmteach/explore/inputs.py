@@ -65,7 +65,7 @@ def variables(
     kept, note = np.arange(len(y)), ""
     if len(y) > most:
         kept = np.sort(np.random.default_rng(0).choice(len(y), most, replace=False))
-        note = f"This is a random sample of {most:,} of the {len(y):,} rows; so are the readouts. "
+        note = f"The picture and readouts use a random sample of {most:,} of the {len(y):,} rows. "
     if dropped := len(pd.DataFrame(data) if isinstance(data, dict) else data) - len(y):
         note += f"Left out for a missing value: {counted(dropped, 'row')}."
     rows = tuple(map(str, y.index[kept]))

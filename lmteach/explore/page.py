@@ -35,9 +35,10 @@ def shell(explorer: Explorer) -> str:
 <svg class="lm-picture" viewBox="0 0 {WIDTH} {explorer.height}" role="group"
      aria-label="{description}">
   <g data-part="backdrop" aria-hidden="true"></g>
-  <g class="lm-marks" aria-hidden="true"></g>
+  <g class="lm-marks" data-layer="under" aria-hidden="true"></g>
   <g class="lm-surfaces"></g>
   <g class="lm-handles"></g>
+  <g class="lm-marks" data-layer="over" aria-hidden="true"></g>
 </svg>
 <div class="lm-legend" data-part="legend"></div>
 <div class="lm-foot">
@@ -60,9 +61,12 @@ def frame(explorer: Explorer) -> dict[str, Any]:
         "comment": f'<div class="{"lm-alert" * bool(scene.alert)}">{escape(scene.comment)}</div>',
         "handles": [_handles(mark, box) for box, mark in explorer.grips()],
     }
-    drawn = [item for item in scene.placed() if not isinstance(item[1], Handles | Surface)]
-    for k, (name, mark) in enumerate(drawn):
-        parts[f"mark {k}"] = mark_svg(mark, explorer.boxes[name])
+    layers = dict.fromkeys(scene.marks, "under")
+    for k, (name, mark) in enumerate(scene.placed()):
+        if isinstance(mark, Handles):
+            layers[name] = "over"  # what follows the handles is drawn over them
+        elif name in explorer.boxes:  # a new panel comes only when the gesture ends
+            parts[f"{layers[name]} {k}"] = mark_svg(mark, explorer.boxes[name])
     return parts
 
 

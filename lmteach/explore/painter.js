@@ -6,7 +6,7 @@ const SVG = "http://www.w3.org/2000/svg";
 const IN_FLIGHT = 4;
 const REPEATING = new Set(["carry", "slide", "tick"]);
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-const NEIGHBOURS = { "[": -1, "]": 1, PageUp: -1, PageDown: 1 };
+const NEIGHBOURS = { "[": -1, "]": 1 };
 
 function make(parent, tag, attributes = {}) {
   const element = parent.appendChild(document.createElementNS(SVG, tag));
@@ -81,6 +81,7 @@ function paintPoints(holder, { name, single, at, inks, ink, radius, hollow, pick
     holder.lastChild.remove();
   }
   holder.classList.toggle("lm-hollow", hollow);
+  holder.classList.toggle("lm-crowd", at.length > 200);
   at.forEach(([x, y], i) => {
     const handle = holder.children[i] ?? makeHandle(holder, "g", single ? name : `${name}-${i}`);
     const colour = inks[ink.charCodeAt(i) - 48];
@@ -88,9 +89,8 @@ function paintPoints(holder, { name, single, at, inks, ink, radius, hollow, pick
     if (handle.look !== look) {
       handle.look = look;
       handle.style.color = colour;
-      if (!handle.firstChild) for (const part of ["reach", "dot"]) make(handle, "circle", { class: `lm-${part}` });
-      handle.children[0].setAttribute("r", 2 * radius + 2);
-      handle.children[1].setAttribute("r", radius);
+      (handle.children[0] ?? make(handle, "circle", { class: "lm-reach" })).setAttribute("r", 2 * radius + 2);
+      (handle.children[1] ?? make(handle, "circle", { class: "lm-dot" })).setAttribute("r", radius);
       handle.children[2]?.remove();
       if (i === picked) make(handle, "circle", { class: "lm-ring", r: radius + 4.5 });
     }
@@ -118,14 +118,14 @@ function paintValues(root, values, idle) {
 }
 
 function paint(root, parts) {
-  const marks = root.querySelector(".lm-marks");
   const focusable = () => [...root.querySelectorAll(".lm-controls :is(button, input, select)")];
   const focused = "controls" in parts ? focusable().indexOf(document.activeElement) : -1;
   for (const [name, part] of Object.entries(parts)) {
+    const [layer, k] = name.split(" "); // a mark is called "under 3" or "over 5"
     if (name === "handles") paintHandles(root, part);
-    else if (name.startsWith("mark ")) {
-      const k = +name.slice(5);
-      while (marks.children.length <= k) make(marks, "g");
+    else if (k) {
+      const marks = root.querySelector(`[data-layer=${layer}]`);
+      while (marks.children.length <= +k) make(marks, "g");
       marks.children[k].innerHTML = part;
     } else if (name !== "values") {
       const slot = root.querySelector(`[data-part=${name}]`);
@@ -206,6 +206,13 @@ function listenToPointer(picture, send) {
   });
 }
 
+// JupyterLab's shortcuts would fire on a focused handle or control, and "d d" deletes the cell.
+// It keeps only those that save, run the next cell or turn a slide.
+function isForNotebook({ key, shiftKey, ctrlKey, altKey, metaKey }) {
+  const command = metaKey || (ctrlKey && !altKey); // both together are AltGr, which types [ and ]
+  return command || (shiftKey && key === "Enter") || ["Escape", "PageUp", "PageDown"].includes(key);
+}
+
 function listenToKeys(picture, send) {
   picture.addEventListener("focusin", ({ target }) => {
     if (!target.dataset.handle) return;
@@ -215,7 +222,7 @@ function listenToKeys(picture, send) {
   picture.addEventListener("keydown", (event) => {
     const { key, target } = event;
     const handle = target.dataset.handle;
-    if (!handle || event.metaKey || (event.ctrlKey && !event.altKey)) return;
+    if (!handle || isForNotebook(event)) return;
     const { group, children } = target.parentNode;
     if (key in ARROWS) {
       send({ type: "nudge", handle, by: ARROWS[key].map((d) => d * (event.shiftKey ? 5 : 1)) });
@@ -280,7 +287,6 @@ function listenToControls(root, send) {
 function render({ model, el }) {
   const root = el.appendChild(document.createElement("div"));
   root.className = "lmteach-explorer";
-  root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab's own keys fire on a handle
   root.innerHTML = model.get("shell");
 
   let pending = null;
@@ -304,6 +310,10 @@ function render({ model, el }) {
   const stop = listenToControls(root, line.send);
   const watcher = new IntersectionObserver((seen) => seen.at(-1).isIntersecting || stop());
   watcher.observe(root);
+  const guardKeys = (event) =>
+    root.contains(event.target) &&
+    event.target.toggleAttribute("data-lm-suppress-shortcuts", !isForNotebook(event));
+  window.addEventListener("keydown", guardKeys, true);
 
   pending = model.get("opening");
   flush();
@@ -311,6 +321,7 @@ function render({ model, el }) {
   return () => {
     stop();
     watcher.disconnect();
+    window.removeEventListener("keydown", guardKeys, true);
     line.close();
   };
 }

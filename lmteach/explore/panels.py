@@ -72,7 +72,8 @@ class Box:
         (x0, x1), (y0, y1) = self.panel.x, self.panel.y
         across = self.left + (np.atleast_1d(np.asarray(x, float)) - x0) * (self.width / (x1 - x0))
         down = self.top + (y1 - np.asarray(y, float)) * (self.height / (y1 - y0))
-        return np.stack(np.broadcast_arrays(across, down), axis=-1).clip(-1e7, 1e7)
+        points = np.stack(np.broadcast_arrays(across, down), axis=-1)
+        return np.where(np.isfinite(points), points.clip(-1e7, 1e7), np.nan)
 
     def data(self, across: float, down: float) -> tuple[float, float]:
         (x0, x1), (y0, y1) = self.panel.x, self.panel.y
@@ -100,7 +101,8 @@ def labelled_ticks(ticks: Ticks, limits: Limits, bins: float) -> dict[float, str
         found = MaxNLocator(max(int(bins), 2), steps=[1, 2, 5, 10]).tick_values(low, high)
         ticks = [round(float(t), 3 - int(np.log10(high - low))) + 0.0 for t in found]
     if not isinstance(ticks, Mapping):
-        ticks = {t: f"{t:.13g}".replace("-", "−") for t in ticks}
+        comma = "," if max(-low, high) >= 1e4 else ""  # but not in years
+        ticks = {t: f"{t:{comma}.13g}".replace("-", "−") for t in ticks}
     slack = 1e-9 * (high - low)
     return {t: str(label) for t, label in ticks.items() if low - slack <= t <= high + slack}
 

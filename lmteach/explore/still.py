@@ -41,8 +41,8 @@ def figure(explorer: "Explorer") -> Figure:
     axes = dict(zip(explorer.boxes, drawn.axes, strict=True))
     for name, mark in explorer.scene.placed():
         found = mark.primitives(explorer.boxes[name])
-        _paint(drawn, axes[name], found, on_top=isinstance(mark, Handles))
-    _paint(drawn, drawn, caption, on_top=True)
+        _paint(drawn, axes[name], found, clipped=not isinstance(mark, Handles))
+    _paint(drawn, drawn, caption, clipped=False)
     return describe(drawn, explorer.description)
 
 
@@ -71,14 +71,14 @@ def _caption(explorer: "Explorer") -> tuple[list[Primitive], float]:
         found += [*swatch(mark, across, down - 8), Label(across + 28, down, label, INK, 13, "left")]
         across += room
     down += LINE if found else 0
-    settings = {}
+    settings: dict[str, object] = {}
     for control in explorer.offered:
         if isinstance(control, Slider):
             settings[control.label] = control.text(getattr(explorer.state, control.field))
         elif isinstance(control, Choice):
             chosen = control.position(getattr(explorer.state, control.field))
             settings[control.label] = control.labels[chosen] if chosen >= 0 else "other"
-    items = [*settings.items(), *scene.gauges().items()]
+    items = {**settings, **scene.gauges()}.items()
     values = "     ".join(f"{k}: {v}".replace(" ", "\N{NO-BREAK SPACE}") for k, v in items)
     for text, bold in (values, True), (scene.comment, False), (explorer.note, False):
         for line in textwrap.wrap(text, 116 if bold else 132):
@@ -87,13 +87,13 @@ def _caption(explorer: "Explorer") -> tuple[list[Primitive], float]:
     return found, down - 6
 
 
-def _paint(drawn: Figure, on: Axes | Figure, found: Iterable[Primitive], on_top: bool) -> None:
+def _paint(drawn: Figure, on: Axes | Figure, found: Iterable[Primitive], clipped: bool) -> None:
     height = drawn.get_figheight() * 72
     pixels = Affine2D().translate(0, -height).scale(1 / WIDTH, -1 / height) + drawn.transFigure
     for primitive in found:
         artist = _text(primitive) if isinstance(primitive, Label) else _patch(primitive)
-        artist.set(transform=pixels, zorder=4 if on_top else 3, in_layout=on is drawn)
-        on.add_artist(artist).set_clip_on(not on_top and not isinstance(primitive, Label))
+        artist.set(transform=pixels, zorder=3, in_layout=on is drawn)
+        on.add_artist(artist).set_clip_on(clipped and not isinstance(primitive, Label))
 
 
 def _text(label: Label) -> Text:

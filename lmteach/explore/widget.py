@@ -55,10 +55,12 @@ class ExplorerWidget(AnyWidget):
         before, self._answering = self._explorer.state, True
         try:
             go_on = respond(self._explorer, event)
-            parts = self._changes()
+            # An error stays on show until the reader has done something else that works.
+            lingers = event["type"] in ("open", "release", "tick")
+            parts = self._changes(self._shown["error"] if lingers else "")
         except Exception as error:
             self._explorer.become(before)
-            go_on, parts = False, self._changes(f"{type(error).__name__}: {error}")
+            go_on, parts = False, self._changes(escape(f"{type(error).__name__}: {error}"))
         finally:
             self._answering = False
         if event["type"] == "open":  # a new view has seen only the opening frame
@@ -66,7 +68,7 @@ class ExplorerWidget(AnyWidget):
         return {"view": event.get("view"), "stop": not go_on, "parts": parts}
 
     def _changes(self, error: str = "") -> dict[str, Any]:
-        parts = frame(self._explorer) | {"error": escape(error)}
+        parts = frame(self._explorer) | {"error": error}
         boxes = list(self._explorer.boxes.values())
         if boxes != self._boxes:
             parts["backdrop"] = backdrop_svg(boxes, self._explorer.height)

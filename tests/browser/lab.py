@@ -130,11 +130,26 @@ class Lab:
     def run_all(self) -> None:
         self.command("notebook:run-all-cells")
 
-    def run(self, cell: int) -> Locator:
-        """Run one cell, and give its output."""
-        self.page.evaluate("i => jupyterapp.shell.currentWidget.content.activeCellIndex = i", cell)
+    def run(self, cell: int, source: str | None = None) -> Locator:
+        """Run one cell, with new code in it if that is given, and return its output."""
+        script = """([cell, source]) => {
+            const notebook = jupyterapp.shell.currentWidget.content
+            notebook.activeCellIndex = cell
+            if (source) notebook.activeCell.model.sharedModel.setSource(source)
+        }"""
+        self.page.evaluate(script, [cell, source])
         self.command("notebook:run-cell")
         return self.output(cell)
+
+    def explorer(self, source: str, cell: int = 1) -> Locator:
+        """Run code that ends with an explorer, and return it, ready and in the window's middle."""
+        output = self.run(cell, source)
+        explorer = output.locator(".lmteach-explorer")
+        explorer.or_(output.get_by_text("Traceback")).first.wait_for()
+        assert explorer.count(), output.inner_text()
+        self.settle()
+        explorer.evaluate("root => root.scrollIntoView({block: 'center'})")
+        return explorer
 
     def cell(self, cell: int) -> Locator:
         return self.page.locator(".jp-Notebook .jp-Cell").nth(cell)

@@ -61,13 +61,13 @@ def leverage(formula: str | None = None, data: Any = None) -> Explorer:
     def panels(state: State) -> list[Panel]:
         # Leave room for the leverage that a point would have at either end of the axis.
         ends = replace(state, x=np.append(state.x, across), y=np.append(state.y, up))
-        most = 1.5 * fitted(ends, grid)[0].leverage.max()
-        top = next((top for top in (0.02, 0.05, 0.1, 0.2, 0.5) if top >= most), 1)
+        most = 1.2 * fitted(ends, grid)[0].leverage.max()
+        top = next((top for top in (0.02, 0.04, 0.1, 0.2, 0.3, 0.4, 0.6) if top >= most), 1)
         return [
             Panel("data", across, up, title="The data", xlabel=given.xlabel, ylabel=given.ylabel),
-            Panel("bars", across, (0, 1.1 * top), title="Leverage: the diagonal of H",
+            Panel("bars", across, (0, 1.15 * top), title="Leverage: the diagonal of H",
                   ylabel=Tex("$h_{ii}$"), yticks=[0, top / 2, top]),
-            Panel("row", across, (-0.6 * top, 1.1 * top), title="The picked point’s row of H",
+            Panel("row", across, (-0.6 * top, 1.15 * top), title="The picked point’s row of H",
                   xlabel=given.xlabel, ylabel=Tex("$h_{ij}$"), yticks=[-top / 2, 0, top / 2, top]),
         ]  # fmt: skip
 
@@ -106,16 +106,17 @@ def draw(state: State, grid: np.ndarray, start: State) -> Scene:
     fit, curve = fitted(state, grid)
     x, y, i = state.x, state.y, state.picked
     h, row, y_hat = fit.leverage.to_numpy(), fit.hat_row(i), fit.fitted.to_numpy()
-    span = np.ptp(grid) * np.clip(0.3 / len(x), 0.004, 0.025)
+    span = np.ptp(grid) * np.clip(0.6 / len(x), 0.004, 0.026)
 
     def bars(heights: np.ndarray) -> list[Mark]:
         return [
             Bars(x, heights, span=span),
             Bars(x[i], heights[i], span=max(span, np.ptp(grid) / 70), colour=ACCENT, fill=1),
-            Text(x[i], heights[i], f"{heights[i]:.2f}", dy=11, size=13, bold=True),
+            Text(x[i], heights[i], f"{heights[i]:.3f}", dy=11, size=13, bold=True),
         ]
 
     first = fitted(replace(start, degree=state.degree), grid)[1]
+    line, crowded = Line(grid, curve, width=3, label="least squares fit"), len(x) > 100
     points = Handles(
         "point", x, y, picked=i, axis="y" if state.hold_x else None,
         move=move, press=pick, add=add, remove=remove,
@@ -125,10 +126,9 @@ def draw(state: State, grid: np.ndarray, start: State) -> Scene:
         marks={
             "data": [
                 Line(grid, first, colour=MUTED, width=1.5, dashed=True, label="fit at the start"),
-                Segments(x, y, x, y_hat, colour=RESIDUAL, width=2 if len(x) < 100 else 0.6,
+                Segments(x, y, x, y_hat, colour=RESIDUAL, width=0.6 if crowded else 2,
                          label="residuals"),
-                Line(grid, curve, width=3, label="least squares fit"),
-                points,
+                *([points, line] if crowded else [line, points]),
             ],
             "bars": [Rule(y=h.mean(), colour=DATA, dashed=True, label="mean leverage"), *bars(h)],
             "row": [Rule(y=0), *bars(row)],
