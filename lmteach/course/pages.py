@@ -52,12 +52,13 @@ def page(
     exporter = HTMLExporter(
         template_file="cells.html.j2",
         extra_template_paths=[str(TEMPLATES)],
-        exclude_anchor_links=True,
         exclude_input_prompt=True,
         exclude_output_prompt=True,
     )
     html, _ = exporter.from_notebook_node(notebook, {"metadata": {"name": path.stem}})
     soup = BeautifulSoup(html, "html.parser")
+    for pilcrow in soup.select(".anchor-link"):
+        pilcrow.decompose()
     for link in soup.select("a[href]"):
         _relink(link, [chapter.name for chapter in linked])
     # nbconvert's own embed_images closes a fold before its contents.

@@ -63,6 +63,16 @@ def test_the_site_folds_answers_away_and_keeps_pictures_described(export, source
     assert "beta = 3.932" in page.select("details:not([open])")[1].extract().get_text()
     assert "3.932" not in page.get_text()
     assert page.find("a", string="the second")["href"] == "02-second.html#Its-estimate"
+    assert read(folder / "02-second.html").find(id="Its-estimate").get_text() == "Its estimate"
+    assert read(folder / "index.html").find(href="02-second.html#Its-estimate")
+
+
+def test_collapsed_code_stays_off_the_page_and_its_output_stays_on(export, source, folder):
+    dull = code("dull_plotting()", shows="the result", jupyter={"source_hidden": True})
+    save(source / "03-mine.ipynb", notebook(dull))
+    export("site", "3")
+    text = read(folder / "03-mine.html").get_text()
+    assert "the result" in text and "dull_plotting" not in text
 
 
 def test_a_smaller_site_leaves_no_old_page_and_no_dead_link(export, folder):

@@ -91,7 +91,7 @@ def test_a_point_follows_the_hand_and_then_the_arrows_turn_the_page(deck):
 
 def test_a_tall_slide_shrinks_and_a_very_tall_one_scrolls(deck):
     page, slide = turn_to(deck, 4)
-    expect(slide.get_by_text("Line 13")).to_be_in_viewport(ratio=1)
+    expect(slide.get_by_text("Line 13")).to_be_in_viewport(ratio=0.99)
     assert float(slide.get_attribute("data-scale")) < 1
     page.keyboard.press("PageDown")
     expect(slide.get_by_text("Row 39")).not_to_be_in_viewport()

@@ -36,6 +36,8 @@ function draw() {
     else if (step.waiting !== waiting) Object.assign(step, { waiting, open: !waiting });
   });
   fit(slides[index]);
+  const heading = slides.slice(0, index + 1).flatMap((slide) => all(slide, "h1, h2")).at(-1);
+  document.getElementById("section").textContent = heading?.innerText ?? "";
   document.getElementById("position").textContent = `${index + 1} / ${slides.length}`;
   history.replaceState(null, "", `#${index + 1}`);
 }
@@ -119,5 +121,4 @@ resize();
 // Outputs and mathematics arrive after the page does.
 const growth = new ResizeObserver(() => requestAnimationFrame(draw));
 slides.forEach((slide) => growth.observe(slide.firstElementChild));
-document.getElementById("chapter").textContent = stage.querySelector("h1")?.textContent.replace("¶", "") ?? "";
 draw();
