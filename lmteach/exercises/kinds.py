@@ -1,6 +1,7 @@
 """Checks for numbers, choices, functions, and anything that a condition can describe."""
 
 import re
+import reprlib
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import LmteachError
+from ..text import listed
 from . import numbers
 from .base import Check, require_answer
 
@@ -87,13 +89,23 @@ class Function(Check):
         if not callable(answer):
             raise LmteachError("The check expected a function: give its name, without brackets.")
         rng = np.random.default_rng(0)
-        for trial in range(1, self.trials + 1):
+        for _ in range(self.trials):
             arguments = self.inputs(rng)
             right = self.unique(target(*deepcopy(arguments)), *arguments)
             given = self.unique(_result(answer, arguments), *arguments)
             if fault := numbers.difference(given, right, self.digits):
-                return f"Your function fails on trial {trial} of {self.trials}. {fault}"
+                return f"Your function fails on {listed(map(_shown, arguments))}. {fault}"
         return ""
+
+
+def _shown(argument: Any) -> str:
+    """An input, written out if it is small enough for the student to try by hand."""
+    if not isinstance(argument, np.ndarray | float):
+        return f"`{reprlib.repr(argument)}`"
+    if np.size(argument) > 48:
+        return f"an array of shape `{np.shape(argument)}`"
+    text = np.array2string(np.asarray(argument), precision=4, separator=", ", suppress_small=True)
+    return f"`{' '.join(text.split())}`"
 
 
 def _result(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:

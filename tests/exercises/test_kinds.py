@@ -98,7 +98,15 @@ def test_a_function_may_return_any_of_many_right_results():
 
 def test_a_function_that_remembers_one_result_fails():
     first = SOLVER.solution(*singular_problem(np.random.default_rng(0)))
-    assert "trial 2 of 20" in SOLVER(lambda X, y: first).message
+    assert SOLVER(lambda X, y: first).status == "wrong"
+
+
+def test_a_failing_function_is_shown_the_input_unless_that_is_large():
+    total = Function(
+        lambda *given: 1.0, inputs=lambda rng: (np.eye(2, dtype=int), np.ones(99), 0.5, "log")
+    )
+    said = "fails on `[[1, 0], [0, 1]]`, an array of shape `(99,)`, `0.5` and `'log'`."
+    assert said in total(lambda *given: 2.0).message
 
 
 def test_a_function_cannot_alter_the_inputs_by_which_it_is_judged():
