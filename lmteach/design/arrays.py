@@ -27,7 +27,7 @@ def as_matrix(X: Any, labels: tuple[str, ...] | None = None) -> tuple[Matrix, pd
         X = X.to_numpy(float, na_value=np.nan) if index is not None else np.asarray(X, float)
     except (TypeError, ValueError) as error:
         raise LmteachError(
-            f"X must be a rectangle of real numbers ({error}). A formula turns text into indicators."
+            f"X must be a rectangle of real numbers ({error}). For categories, use a formula."
         ) from None
     if X.ndim == 1:
         X = X[:, None] if labels is None or len(labels) == 1 else X[None, :]

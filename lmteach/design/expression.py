@@ -126,7 +126,7 @@ class _Walk:
             case ast.Name(name):
                 return self.data[self.expression.columns[int(name[1:])]]
             case ast.Constant(value):
-                return float(value) if type(value) is int else value  # type: ignore[arg-type]
+                return float(value) if type(value) is int else value
             case ast.List(items) | ast.Call(ast.Name("c"), items):
                 return [self.value(item) for item in items]
             case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:

@@ -65,7 +65,7 @@ def parse_formula(text: str, columns: tuple[str, ...], reserved: tuple[str, ...]
     by_number = [variable for _, variable in variables.values()]
     terms = [
         tuple(by_number[i] for i in sorted(int(f.expr[1:]) for f in term.factors if f.expr != "1"))
-        for term in expanded  # type: ignore[attr-defined]
+        for term in expanded
     ]
     for term in terms:
         if _identity(response) in map(_identity, term):
@@ -82,7 +82,7 @@ def parse_formula(text: str, columns: tuple[str, ...], reserved: tuple[str, ...]
 
 
 def _identity(variable: Expression) -> object:
-    return ast.dump(variable.tree), variable.columns
+    return ast.unparse(variable.tree), variable.columns
 
 
 def _is_offset(variable: Expression) -> bool:
@@ -139,7 +139,7 @@ def _refuse_slips(pieces: list[Expression | str], text: str) -> None:
         elif word == "|":
             problem = "| asks for a mixed model, which lmteach does not fit."
         elif re.match(r"\.?\d", word):
-            whole_term = word in ("0", "1") and before in "+-(" and after in "+-)"
+            whole_term = word in ("0", "1") and before in "+-(" and after in "+-)|"
             if whole_term or (before in ("^", "**") and word.isdigit() and 0 < int(word) < 10):
                 continue
             problem = f"{word} is not a term. Arithmetic goes inside I(), as in I(2 * x)."

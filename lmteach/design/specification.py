@@ -80,7 +80,9 @@ def _from_arrays(given_X: Any, given_y: Any, beside: dict[str, Any]) -> Model:
     with np.errstate(all="ignore"):
         suspect = not np.isfinite(X @ np.ones(X.shape[1])).all()  # one quick pass
     missing = {"y": missing_y} | {role: pd.isna(v.array) for role, v in loose.items()}
-    rows = complete_rows(index, missing | ({"X": np.isnan(X).any(axis=1)} if suspect else {}))
+    if suspect:
+        missing["X"] = np.asarray(np.isnan(X).any(axis=1))
+    rows = complete_rows(index, missing)
     if "weights" in loose:
         rows = _with_weight(rows, Reader({}, rows).numbers(loose["weights"]))
     if y.ndim == 2:

@@ -130,7 +130,7 @@ def require_finite(values: Vector, name: str, index: pd.Index) -> None:
     """Refuse inf or NaN where every input was present, as from log(0)."""
     finite = np.isfinite(values)
     if not finite.all():
-        bad = ~finite.reshape(len(values), -1).all(axis=1)
+        bad = np.asarray(~finite.reshape(len(values), -1).all(axis=1))
         raise LmteachError(
             f"{name} is {values[~finite][0]} in {rows_named(index, bad)}, though no value is "
             f"missing there. Mend the data or the formula, or leave such rows out yourself."

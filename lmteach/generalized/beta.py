@@ -53,8 +53,9 @@ class BetaPoint:
 
     @cached_property
     def _shapes(self) -> tuple[Vector, Vector]:
-        mu = self.problem.link.inverse(self.eta)
-        return mu * self.phi, (1 - mu) * self.phi
+        link = self.problem.link
+        mu = link.inverse(self.eta)
+        return mu * self.phi, (link.complement(self.eta) if link.complement else 1 - mu) * self.phi
 
     @cached_property
     def deviance(self) -> float:
@@ -62,7 +63,7 @@ class BetaPoint:
         (a, b), (log_y, log_rest) = self._shapes, self.problem.logs
         constant = special.gammaln(self.phi) - special.gammaln(a) - special.gammaln(b)
         terms = constant + (a - 1) * log_y + (b - 1) * log_rest
-        return -2 * float(self.problem.weights @ terms) if min(a.min(), b.min()) > 0 else np.inf
+        return -2 * float(self.problem.weights @ terms) if min(a.min(), b.min()) > 1e-50 else np.inf
 
     @cached_property
     def _parts(self) -> tuple[Vector, Vector, Vector, Vector, Vector]:
@@ -137,7 +138,7 @@ def fit_beta(model: Model, problem: Problem, response: Response) -> "BetaFit":
 
 @dataclass(frozen=True, eq=False, repr=False)
 class BetaFit(MeanFit):
-    """Its deviance is −2 log L, since no perfect fit exists to measure from; weights are repeats."""
+    """Its deviance is −2 log L, for want of a perfect fit to measure from; weights are repeats."""
 
     precision: float
 

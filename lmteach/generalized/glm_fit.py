@@ -54,7 +54,7 @@ class GlmFit(MeanFit, Regression):
 
     @cached_property
     @np.errstate(all="ignore")
-    def loglik(self) -> float:  # type: ignore[override]
+    def loglik(self) -> float:
         """The log-likelihood, with any dispersion taken as deviance / n; NaN for quasi families."""
         family, response = self.family, self._response
         if family.log_density is None or (family.estimates_dispersion and self._perfect):
@@ -91,7 +91,7 @@ class GlmFit(MeanFit, Regression):
         yield from super()._notes()
         index, on_edge = self._model.rows.index, self._solution.on_edge
         if self._response.success:
-            yield f"The mean is the probability of success, which here is that {self._response.success}."
+            yield f"The mean is the probability of success: that {self._response.success}."
         if self._solution.runaway is not None:
             separated = rows_named(index, np.isinf(self._solution.eta))
             yield from self._runaway_note(f"it keeps rising as the fit closes on y in {separated}")

@@ -58,7 +58,8 @@ def irls(point: Point, newton_from: int = PATIENCE) -> Iterator[Pass]:
         direction = slope if observed is None else _newton(observed, slope)
         step, gain = T @ direction, slope @ direction
         size = abs(point.deviance) + point.unit
-        converged = gain <= TOLERANCE * size or previous <= gain <= 1e-10 * size  # only rounding
+        only_rounding = count > newton_from and previous <= gain <= 1e-10 * size
+        converged = gain <= TOLERANCE * size or only_rounding
         yield Pass(point.beta, point.deviance, point.information, step, bool(converged))
         if converged:
             return

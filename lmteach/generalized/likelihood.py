@@ -145,10 +145,14 @@ class GlmPoint:
     def information(self) -> Factor:
         return factorize(self.problem.X, self.weights)
 
-    def observed(self, T: Matrix) -> Matrix:
-        """The observed weights are W less (y − μ) times a derivative, here taken numerically."""
+    @property
+    def observed_weights(self) -> Vector:
+        """Each row's actual curvature: W less (y − μ) times a derivative, taken numerically."""
         room = np.abs(self.eta[:, None] - self.problem.eta_ends).min(axis=1)
         h = 1e-4 * np.where(np.isfinite(room), np.minimum(room, 1 + np.abs(self.eta)), 1)
         above, below = (replace(self, eta=self.eta + s * h)._parts[2] for s in (1, -1))
+        return self.weights - self._parts[0] * (above - below) / (2 * h)
+
+    def observed(self, T: Matrix) -> Matrix:
         Q = self.problem.X @ T
-        return Q.T * (self.weights - self._parts[0] * (above - below) / (2 * h)) @ Q
+        return Q.T * self.observed_weights @ Q

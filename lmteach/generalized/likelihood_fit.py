@@ -159,7 +159,7 @@ class LikelihoodFit(Fit):
         )
 
     def conf_int(self, level: float = 0.95, method: str = "wald") -> pd.DataFrame:
-        """Wald intervals, or with method="profile" the values that a likelihood ratio test keeps."""
+        """Wald intervals, or with method="profile" those of the profile likelihood."""
         if method not in ("wald", "profile"):
             raise LmteachError(f'method is "wald" or "profile", not {method!r}.')
         if method == "wald":
@@ -168,7 +168,7 @@ class LikelihoodFit(Fit):
         reach = scale * critical_value(level, np.inf) ** 2
         limits = np.full((len(self._names), 2), np.nan)
         for j in np.flatnonzero(np.tile(self._columns.estimable, self._per_column) & (reach > 0)):
-            limits[j] = profile_limits(self._problem, self._solve, self._solution, j, reach)
+            limits[j] = profile_limits(self._problem, self._solve, self._solution, int(j), reach)
         return pd.DataFrame(limits, self._names, ["lower", "upper"])
 
     def ratios(self, level: float = 0.95, method: str = "wald") -> pd.DataFrame:
@@ -192,8 +192,8 @@ class LikelihoodFit(Fit):
         ]
         yield (
             f"The likelihood has no finite maximum (separation): {what}. So "
-            f"{listed(names, 12) or 'some coefficients'} would run off to infinity, and NaN is shown. "
-            f"The deviance is the limiting one, so lt.compare still gives a test, and "
+            f"{listed(names, 12) or 'some coefficients'} would run off to infinity, and NaN is "
+            f"shown. The deviance is the limiting one, so lt.compare still gives a test, and "
             f'conf_int(method="profile") a one-sided interval.'
         )
 

@@ -97,7 +97,7 @@ class MultinomialPoint:
 
     @cached_property
     def information(self) -> Factor:
-        """Since diag p − pp′ = Σ p_k (e_k − p)(e_k − p)′, each row of X gives one for each level."""
+        """As diag p − pp′ = Σ p_k (e_k − p)(e_k − p)′, a row of X gives one for each level."""
         problem = self.problem
 
         def rows() -> Iterator[Matrix]:

@@ -36,7 +36,7 @@ def fit_multinomial(model: Model, baseline: Any) -> "MultinomialFit":
     levels = len(y.categories)
     if not 2 <= levels <= MOST_LEVELS:
         raise LmteachError(
-            f"A multinomial response has from 2 to {MOST_LEVELS} levels, but {name!r} has {levels:,}."
+            f"A multinomial response has 2 to {MOST_LEVELS} levels, but {name!r} has {levels:,}."
         )
     check_design(n * levels // 10, p * (levels - 1), f"{name!r} has {levels} levels.")
     Y = 1.0 * (y.codes == np.arange(levels)[:, None])
@@ -68,7 +68,7 @@ class MultinomialFit(LikelihoodFit):
         return self.rank * self._per_column
 
     @cached_property
-    def _names(self) -> pd.Index:  # type: ignore[override]
+    def _names(self) -> pd.Index:
         return pd.MultiIndex.from_product([self.levels[1:], self._labels])
 
     def _by_coefficient(self, values: Vector) -> pd.DataFrame:

@@ -28,7 +28,7 @@ def fit_negative_binomial(
     k = np.inf
     for _ in range(100):
         previous, k = k, best_k(problem.y, problem.link.inverse(solution.eta), problem.weights, k)
-        if np.isclose(k, previous, rtol=1e-7, atol=0):
+        if np.isclose(k, previous, rtol=1e-7 if solution.on_edge is None else 1e-5, atol=0):
             return NegativeBinomialFit(model, problem, solution, response, previous, True)
         problem = replace(problem, family=negative_binomial(k))
         solution = solve(problem, solution.beta if solution.runaway is None else None)
@@ -97,4 +97,4 @@ class NegativeBinomialFit(GlmFit):
     def _notes(self) -> Iterator[str]:
         yield from super()._notes()
         if self.k == np.inf:
-            yield "The counts vary no more than Poisson counts do, so k = inf: this is the Poisson fit."
+            yield "The counts are not overdispersed, so k = inf and this is the Poisson fit."

@@ -13,7 +13,7 @@ from ..linear.least_squares import least_squares
 from .irls import MOST_PASSES, PATIENCE, Pass, irls
 from .likelihood import GlmPoint, Problem
 from .separation import Runaway, separated_rows
-from .start import starting_point
+from .start import from_means, starting_point
 
 LARGE = 50_000  # rows from which a fit to a sample of them is the quickest start
 
@@ -47,7 +47,8 @@ def finished(passes: Iterable[Pass]) -> tuple[Pass, ...]:
     if not settled(path):
         raise LmteachError(
             f"The fit did not converge in {len(path)} of at most {MOST_PASSES} passes, so there "
-            f"are no estimates to report. The likelihood may have no maximum with this link. "
+            f"are no estimates to report. With this link the likelihood may keep rising as "
+            f"some mean heads for the end of its range. "
             f"Try the family's default link or the log, fewer terms, or center() on large values."
         )
     return tuple(path)
@@ -70,7 +71,23 @@ def solve(problem: Problem, start: Vector | None = None) -> Solution:
         room = np.abs(eta - problem.ends)[reachable]
         if not settled(passes) or room.min() < 1e-4 * np.abs(eta).max():
             return _along_barrier(problem, point.beta, reachable)
-    return _interior(problem, finished([*passes, *loop]))
+    passes += loop
+    if start is None and len(problem.X) < LARGE and problem.family.estimates_dispersion:
+        passes = _highest_peak(problem, passes)
+    return _interior(problem, finished(passes))
+
+
+def _highest_peak(problem: Problem, passes: list[Pass]) -> list[Pass]:
+    """If some rows curve the wrong way there may be several peaks, so climb from elsewhere too."""
+    if (problem.at(passes[-1].beta).observed_weights >= 0).all():
+        return passes
+    mu = problem.start_means
+    for share in (0.1, 0.5, 1):
+        point = from_means(problem, mu + share * (mu.mean() - mu))
+        other = list(irls(point)) if np.isfinite(point.deviance) else passes
+        if other[-1].deviance < passes[-1].deviance * (1 - 1e-9):
+            passes = other
+    return passes
 
 
 def _start(problem: Problem, start: Vector | None) -> GlmPoint:

@@ -9,13 +9,18 @@ from ..linear.least_squares import least_squares, orthonormal
 from .likelihood import GlmPoint, Problem
 
 
+def from_means(problem: Problem, mu: Vector) -> GlmPoint:
+    """One weighted fit of the working response, as if the means were `mu`."""
+    guess = GlmPoint(problem, np.zeros(problem.X.shape[1]), problem.link.link(mu))
+    return problem.at(guess.information.solve((guess.weights * guess.working_response) @ problem.X))
+
+
 def starting_point(problem: Problem) -> GlmPoint:
     """One weighted fit from μ = y; failing that the flat fit; failing that any valid β."""
     mu, X = problem.start_means, problem.X
-    guess = GlmPoint(problem, np.zeros(X.shape[1]), problem.link.link(mu))
-    point = problem.at(guess.information.solve((guess.weights * guess.working_response) @ X))
+    point = from_means(problem, mu)
     level = problem.link.link(np.array([np.average(mu, weights=problem.weights)]))
-    if point.deviance <= GlmPoint(problem, guess.beta, np.full(len(X), level)).deviance:
+    if point.deviance <= GlmPoint(problem, point.beta, np.full(len(X), level)).deviance:
         return point
     flat = problem.at(least_squares(X, level - problem.offset).beta)
     valid = [start for start in (point, flat) if np.isfinite(start.deviance)]

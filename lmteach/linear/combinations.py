@@ -57,7 +57,7 @@ def _combination(c: Any, labels: Sequence[str]) -> Vector:
 
 def _unknown(name: str, labels: Sequence[str]) -> LmteachError:
     return LmteachError(
-        f"{name!r} is not a linear combination of the coefficients, which are {listed(labels, 12)}. "
+        f"{name!r} is not a linear combination of the coefficients {listed(labels, 12)}. "
         f"Write it like '2*{labels[-1]} - {labels[0]}'. A baseline level has no coefficient."
     )
 

@@ -52,7 +52,7 @@ def lm(
             else f"holds categories such as {model.y[0]!r}"
         )
         raise LmteachError(
-            f"lm needs one column of numbers as the response, but {model.design.response!r} {what}. "
+            f"lm needs a numeric response, but {model.design.response!r} {what}. "
             f'Use lt.glm with family="binomial" or "multinomial".'
         )
     covariance = covariance_of(model, G)
@@ -213,7 +213,7 @@ class LinearFit(Regression):
         if isinstance(self._covariance, Dense):
             raise LmteachError(
                 "A prediction interval needs the new row's variance and its covariance with the "
-                'fitted rows, and G holds neither. kind="confidence" gives the interval for its mean.'
+                'fitted rows, and G holds neither. kind="confidence" gives one for its mean.'
             )
         if new is None and weights is None:
             weights = self.weights
@@ -281,9 +281,8 @@ class LinearFit(Regression):
 
     def _facts(self) -> list[str]:
         name = "R²" if self._centred else "R² about zero (there is no constant)"
-        facts = [
-            f"Residual standard deviation {number(np.sqrt(self.sigma2))}, {name} {number(self.r_squared)}"
-        ]
+        sd = number(np.sqrt(self.sigma2))
+        facts = [f"Residual standard deviation {sd}, {name} {number(self.r_squared)}"]
         if (df := self.rank - self._centred) and self.rss:
             test = f_test(self._explained, df, self.sigma2, self.df_residual)
             facts.append(f"All terms together: {test}")

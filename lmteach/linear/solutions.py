@@ -131,7 +131,7 @@ class Solutions:
 
     def __repr__(self) -> str:
         if self.dimension > 3 or len(self._beta) > 12:
-            return f"A set of solutions of dimension {self.dimension}, for {len(self._beta)} coefficients"
+            return f"Solutions for {len(self._beta)} coefficients: dimension {self.dimension}"
         columns = {"β̂": self.minimum_norm} | {
             f"+ t{k + 1} ×": self.null_space[k].round(12) + 0.0 for k in range(self.dimension)
         }
