@@ -20,6 +20,11 @@ class TooHard(Exception):
     """The algebra would take too long, or is beyond these rules. It says which."""
 
 
+def constants(expr: sp.Expr) -> dict[sp.Expr, sp.Expr]:
+    """π, √2 and the like. Left exact among decimals, they make `evalf` work again at each level."""
+    return {k: k for k in expr.atoms(sp.NumberSymbol, sp.Pow, sp.Function) if k.is_number}
+
+
 @dataclass(frozen=True)
 class Probe:
     """A valid value for each symbol, and many values `ys` for y."""
@@ -29,7 +34,8 @@ class Probe:
     ys: Array
 
     def value(self, expr: sp.Expr, digits: int = 30) -> sp.Expr:
-        return expr.xreplace({s: sp.N(v, digits) for s, v in self.at.items()}).evalf(digits)
+        at = {**constants(expr), **self.at}
+        return expr.xreplace({s: sp.N(v, digits) for s, v in at.items()}).evalf(digits)
 
     def naming(self, symbol: sp.Symbol, expr: sp.Expr) -> "Probe":
         """The probe that also knows `symbol`, which stands for `expr`."""
@@ -114,7 +120,7 @@ def _powers(expr: sp.Expr, probe: Probe) -> list[tuple[sp.Expr, sp.Expr]]:
 def opened(
     expr: sp.Expr, probe: Probe, when: Callable[[sp.Expr], bool] = lambda _: True
 ) -> sp.Expr:
-    """`expr` with log(uv) = log u + log v and (uv)^k = u^k v^k applied, to the parts `when` picks."""
+    """Apply log(uv) = log u + log v and (uv)^k = u^k v^k to the parts that `when` picks."""
 
     def rule(part: sp.Expr) -> sp.Expr:
         if not isinstance(part, sp.log | sp.Abs | sp.Pow) or not when(part):

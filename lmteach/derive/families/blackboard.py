@@ -7,9 +7,9 @@ from typing import Any
 import sympy as sp
 
 from ..checks import defined, meaning, numerical
-from ..notation import add, over, plain, times
+from ..notation import add, over, plain, prose, times
 from ..step import Check, Step, StepError
-from .algebra import factored, is_small
+from .algebra import constants, factored, is_small
 from .density import Density, Point
 from .parts import Parts, fresh
 from .separate import Separated, in_order
@@ -27,8 +27,11 @@ def checked(left: Any, right: Any, reason: str, at: Sequence[Point], where: Mapp
         gap = meaning(left, where) - meaning(right, where)
         return relation == "=" and is_small(gap) and sp.cancel(gap) == 0
 
-    with suppress(StepError):
-        return Step(left, right, reason, Check("proved", cancels))
+    sides = sp.Tuple(*(meaning(sp.sympify(side), where) for side in (left, right)))
+    if sides[0].atoms(sp.log) == sides[1].atoms(sp.log):  # Cancelling knows no law of logarithms.
+        with suppress(StepError):
+            return Step(left, right, reason, Check("proved", cancels))
+    at = [{**constants(sides), **point} for point in at]
     return numerical(left, right, reason, at=at, where=where)
 
 
@@ -75,7 +78,7 @@ def opening(density: Density) -> Step:
     """The line that states the density."""
     words = "the probability of" if density.support.discrete else "the density at"
     relation = "=" if density.support.discrete else "in"
-    reason = f"{words} {plain(density.y)} {relation} {density.support.written(plain, '…')}"
+    reason = f"{words} {plain(density.y)} {relation} {density.support.written(prose, '…')}"
     return defined(f(density.y), as_written(density.f), reason.replace("oo", "∞"))
 
 
@@ -96,7 +99,7 @@ def rearrangement(density: Density, found: Separated, parts: Parts, at: list[Poi
     gathered = add(times(found.statistic, found.eta), *in_parameter, *_sum(found.rest, density))
     top = [times(found.statistic, parts.theta), *minus_b]
     form = add(*(top if parts.a == 1 else [over(add(*top), parts.a)]), *_sum(parts.c, density))
-    moves = [f"write the terms in {plain(m)} over {plain(parts.a)}"] * (parts.a != 1)
+    moves = [f"write the terms in {plain(m)} over {prose(parts.a)}"] * (parts.a != 1)
     moves += ["move a constant to the last terms"] * (parts.constant != 0)
     general = (
         add(over(add(times(y, theta), -b(theta)), a(phi)), c_name)

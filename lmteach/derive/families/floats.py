@@ -98,10 +98,10 @@ def without_overflow(symbols: Sequence[sp.Symbol], expr: sp.Expr) -> Callable[..
     )
 
     def limit(point: Array) -> float:
-        for nudge in ("1e-30", "-1e-30"):
+        for nudge in ("0", "1e-30", "-1e-30"):
             with mpmath.workdps(120), suppress(ArithmeticError, ValueError):
                 value = slow(*(mpmath.mpf(x) + mpmath.mpf(nudge) for x in point))
-                if mpmath.im(value) == 0:
+                if mpmath.im(value) == 0 and not mpmath.isnan(value):
                     return float(mpmath.re(value))
         return np.nan
 

@@ -28,7 +28,8 @@ class Mass:
 
     @property
     def total(self) -> float:
-        return float(self.weights.sum())
+        with np.errstate(over="ignore"):
+            return float(self.weights.sum())
 
     @property
     def is_one(self) -> bool:

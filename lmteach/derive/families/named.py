@@ -58,7 +58,8 @@ NAMED = {
     ),
     "beta": Named(
         "Beta",
-        "Gamma(phi) / (Gamma(mu phi) Gamma((1 - mu) phi)) y^(mu phi - 1) (1 - y)^((1 - mu) phi - 1)",
+        "Gamma(phi) / (Gamma(mu phi) Gamma((1 - mu) phi)) "
+        "y^(mu phi - 1) (1 - y)^((1 - mu) phi - 1)",
         "mu",
         "(0, 1)",
         {"mu": 0.4, "phi": 9},

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from .algebra import Probe, factored, multiplied_out, opened, tidy
+from .algebra import Probe, factored, is_small, multiplied_out, opened, tidy
 from .density import Density
 from .invert import inverse
 from .separate import Separated
@@ -26,7 +26,7 @@ class InMean:
 
 @dataclass(frozen=True)
 class Parts:
-    """log f = (Tθ − b)/a + c in the density's own symbols; then what has a closed form in θ or μ."""
+    """log f = (Tθ − b)/a + c in the density's own symbols, and the closed forms in θ and μ."""
 
     theta: sp.Expr
     b: sp.Expr
@@ -60,7 +60,10 @@ def _dispersion(variance: sp.Expr, variable: sp.Symbol, fixed: set[sp.Symbol]) -
 
 
 def _rewritten(expr: sp.Expr, m: sp.Symbol, value: sp.Expr, probe: Probe) -> sp.Expr:
-    return factored(opened(expr.subs(m, value), probe), probe)
+    expr = factored(opened(expr.subs(m, value), probe), probe)
+    if any(not power.exp.is_Integer for power in value.atoms(sp.Pow)) and is_small(expr):
+        return min(expr, factored(sp.radsimp(expr, max_terms=2), probe), key=sp.count_ops)
+    return expr
 
 
 def find_parts(density: Density, separated: Separated) -> Parts:

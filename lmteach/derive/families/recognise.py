@@ -9,6 +9,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import sympy as sp
@@ -16,7 +17,7 @@ import sympy as sp
 from ...errors import LmteachError
 from ...text import listed
 from ..derivation import Derivation
-from ..notation import plain
+from ..notation import plain, prose
 from ..step import StepError
 from .algebra import TooHard
 from .blackboard import consequences, opening, rearrangement
@@ -52,7 +53,7 @@ def _family(name: str, density: Density, found: Separated, others: list[Point]) 
     if not canonical:
         conclusion = (
             f"This is an exponential family in {plain(m)}, but in the statistic "
-            f"{plain(found.statistic)} and not in {plain(y)} itself."
+            f"{prose(found.statistic)} and not in {plain(y)} itself."
         )
     elif parts.in_mean is None:
         conclusion += (
@@ -109,6 +110,12 @@ def recognise(density: Density, name: str) -> ExponentialFamily:
     return verdict("undecided", [opening(density)], f"Undecided: {why}. {mend}")
 
 
+@cache
+def _named(name: str) -> ExponentialFamily:
+    title, f, parameter, support, example = NAMED[name]
+    return recognise(read_density(f, "y", parameter, support, example), title)
+
+
 def exponential_family(
     density: Any,
     *,
@@ -132,6 +139,8 @@ def exponential_family(
             raise LmteachError("The multinomial takes no more; see lt.derive.multinomial().")
         return multinomial()
     if isinstance(density, str) and key(density) in NAMED:
+        if (y, parameter, support, example) == ("y", None, None, {}):
+            return _named(key(density))
         name, density, usual, default, values = NAMED[key(density)]
         parameter, support = parameter or usual, default if support is None else support
         if isinstance(example, Mapping):
