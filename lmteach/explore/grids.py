@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..plots.palette import INK, MUTED, ORANGE
 from .geometry import Limits
 from .marks import Mark
-from .panels import LETTER, Box
+from .panels import LETTER, Box, shortened
 from .primitives import Label, Paint, Primitive, rectangles, strokes
 from .scene import written
 
@@ -69,12 +69,12 @@ class Cells(Mark):
     def _labels(self, values: np.ndarray, centres: np.ndarray, size: np.ndarray) -> list[Label]:
         wide, tall = size.tolist()
         labels = [
-            Label(x - wide / 2 - 6, y, _cut(text, 16), INK, min(13, max(tall, 9)), "right")
+            Label(x - wide / 2 - 6, y, shortened(text, 16), INK, min(13, max(tall, 9)), "right")
             for (x, y), text in zip(centres[:, 0].tolist(), self.rows, strict=False)
         ]
         small = min(13, max(_fitting(self.columns, wide), 9))
         labels += [
-            Label(x, y - tall / 2 - 11, _cut(text, int(wide / (0.55 * small))), INK, small)
+            Label(x, y - tall / 2 - 11, shortened(text, wide / (0.55 * small)), INK, small)
             for (x, y), text in zip(centres[0].tolist(), self.columns, strict=False)
         ]
         if self.numbers is None or tall < 9:
@@ -92,10 +92,6 @@ class Cells(Mark):
 def _fitting(texts: Sequence[str], room: float) -> float:
     """The size of type at which the longest of the texts just fits."""
     return (room - 3) / (0.6 * max([1, *map(len, texts)]))
-
-
-def _cut(text: str, most: int) -> str:
-    return text if len(text) <= max(most, 2) else text[: max(most, 2) - 1] + "…"
 
 
 @dataclass(frozen=True)

@@ -214,7 +214,8 @@ function isForNotebook({ key, shiftKey, ctrlKey, altKey, metaKey }) {
 }
 
 function listenToKeys(picture, send) {
-  picture.addEventListener("focusin", ({ target }) => {
+  // One handle of each set is a tab stop. A listener on the picture itself would make it one too.
+  picture.parentNode.addEventListener("focusin", ({ target }) => {
     if (!target.dataset.handle) return;
     target.parentNode.querySelector("[tabindex='0']")?.setAttribute("tabindex", -1);
     target.setAttribute("tabindex", 0);
