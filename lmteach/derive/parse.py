@@ -73,8 +73,19 @@ class _Reader:
             self.refuse(f"a closing {token} is missing")
 
     def small(self, *values: sp.Expr) -> None:
-        if any(v.is_Rational and abs(v) > LARGEST for v in values):
+        terms = [term for value in values for term in sp.Add.make_args(value)]
+        powers = [term.as_coeff_Mul()[0] for term in terms if term.has(sp.log)]
+        if any(v.is_Rational and abs(v) > LARGEST for v in [*values, *powers]):
             self.refuse(f"powers and factorials of numbers go up to {LARGEST}; use a symbol")
+
+    def bounded(self, value: sp.Expr) -> sp.Expr:
+        """The value, unless it holds a number so large that working with it might never end."""
+        fractions = value.atoms(sp.Rational)
+        long = any(max(abs(r.p), r.q).bit_length() > 2000 for r in fractions)
+        constants = (part for part in value.atoms(sp.Pow, sp.Function) if part.is_number)
+        if long or any((abs(part.evalf(3)) - 1e300).is_positive for part in constants):
+            self.refuse("it holds a number that is too large")
+        return value
 
     def items(self) -> list[sp.Expr]:
         items = [self.total()]
@@ -114,9 +125,7 @@ class _Reader:
             if self.take("^"):
                 exponent = self.power()
                 self.small(exponent, exponent * value.as_base_exp()[1])
-                value **= exponent
-                if any(max(abs(r.p), r.q).bit_length() > 2000 for r in value.atoms(sp.Rational)):
-                    self.refuse("it holds a number that is too large")
+                value = self.bounded(value**exponent)
         self.depth -= 1
         return value
 
@@ -130,6 +139,8 @@ class _Reader:
             return sp.Abs(value) if token == "|" else value
         if re.match(r"\.?\d", token):
             self.small(sp.Integer(token.lower().partition("e")[2] or 0))
+            if re.match(r"\.?\d", self.ahead[-1]):
+                self.refuse(f"a sign is missing between {token} and {self.ahead[-1]}")
             return sp.Rational(token)
         if not token.isidentifier():
             self.refuse(f"{token!r} is out of place" if token else "it stops too soon")
@@ -150,10 +161,13 @@ class _Reader:
             self.refuse(f"{name} is not a known function; for a product write {name}*(...)")
         if name not in FUNCTIONS:
             self.small(*arguments)
+        elif name in ("exp", "expit") and arguments[0].has(sp.log):
+            self.small(arguments[0])
         try:
-            return function(*arguments)
+            value = function(*arguments)
         except (TypeError, ValueError):
             self.refuse(f"{name} cannot take these arguments")
+        return self.bounded(value)
 
     def mark_products(self) -> None:
         """Put * between a symbol and a bracket, so that n(1 - p)^2 squares the bracket alone."""

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any, NoReturn
 
 import sympy as sp
@@ -155,6 +156,16 @@ class _Reader:
         return sp.Trace(inside) if token == "tr(" else Operator(token[:-1], as_matrix(inside))
 
 
+def _conforms(part: sp.Basic) -> bool:
+    """Whether the sizes agree for all n and p; SymPy is content if they might."""
+    shapes = [arg.shape for arg in part.args if arg.is_Matrix]
+    if isinstance(part, sp.MatMul):
+        return all(left[1] == right[0] for left, right in pairwise(shapes))
+    if isinstance(part, sp.Inverse | sp.Trace):
+        return shapes[0][0] == shapes[0][1]
+    return not isinstance(part, sp.MatAdd) or len(set(shapes)) == 1
+
+
 def read(line: str, names: Mapping[str, sp.Expr]) -> sp.Expr:
     """The expression that a line denotes.
 
@@ -162,6 +173,9 @@ def read(line: str, names: Mapping[str, sp.Expr]) -> sp.Expr:
     (p, p)
     """
     try:
-        return _Reader(line, names).until("")
-    except (sp.ShapeError, TypeError) as error:
-        raise LmteachError(f"The shapes in {line!r} do not fit together: {error}") from None
+        expression = _Reader(line, names).until("")
+        if all(map(_conforms, sp.preorder_traversal(expression))):
+            return expression
+    except (sp.ShapeError, TypeError):
+        pass
+    raise LmteachError(f"The shapes in {line.strip()!r} do not fit together; is a ′ missing?")

@@ -76,6 +76,17 @@ def _bends(term: sp.Expr, parameters: list[sp.Symbol]) -> bool:
     return bool(bent.sum() >= 10)
 
 
+def _without_phases(mean: sp.Expr, parameters: list[sp.Symbol]) -> sp.Expr:
+    """The mean with sin(x + b) written as sin x cos b + cos x sin b, and a cosine likewise."""
+    sums = {}
+    for wave in mean.atoms(sp.sin, sp.cos):
+        angle, phase = wave.args[0].as_independent(*parameters, as_Add=True)
+        if angle.free_symbols and phase != 0:
+            u, v = sp.Dummy(), sp.Dummy()
+            sums[wave] = sp.expand_trig(wave.func(u + v)).xreplace({u: angle, v: phase})
+    return mean.xreplace(sums)
+
+
 def _separated(mean: sp.Expr, parameters: list[sp.Symbol]) -> dict[sp.Expr, sp.Expr] | None:
     """The mean as {function of the variables: its multiplier, a function of the parameters}."""
     variables = mean.free_symbols - set(parameters)
@@ -128,8 +139,8 @@ def linearity(mean: Any, parameters: Any = None) -> Linearity:
 
     if not sp.Tuple(*slopes).has(*betas):
         products = list(map(times, betas, slopes))
-        offset = opened((mean - sp.Add(*products)).doit())
-        if not offset.has(*betas):
+        offset = mean.xreplace(dict.fromkeys(betas, sp.S.Zero))
+        if opened((mean - sp.Add(*products)).doit() - offset) == 0:
             steps.append(_equal(mu, add(*products, offset), "collect the parameters", {mu: mean}))
             known = f", with the known offset {prose(offset)}" * (offset != 0)
             ending = f"It is linear. Its general row is {prose(sp.Tuple(*slopes))}{known}."
@@ -138,7 +149,7 @@ def linearity(mean: Any, parameters: Any = None) -> Linearity:
         return verdict("Undecided: it may be linear, but is not written so.", is_linear=None)
     offending = next((term for term in terms if _bends(term, betas)), mean)
     ending = f"It is not linear in these parameters, because of {prose(offending)}."
-    parts = _separated(mean, betas) or {}
+    parts = _separated(_without_phases(mean, betas), betas) or {}
     labels = {column: label for column, label in parts.items() if label.has(*betas)}
     if not (labels and _vary_freely(list(labels.values()), betas)):
         return verdict(ending, is_linear=False, offending=offending)
@@ -146,7 +157,8 @@ def linearity(mean: Any, parameters: Any = None) -> Linearity:
     new = dict(zip(coefficients(len(labels), stem), labels.values(), strict=True))
     offset = sp.Add(*[column * parts[column] for column in parts if column not in labels])
     reason = "with " + listed(f"{prose(name)} = {prose(label)}" for name, label in new.items())
-    steps.append(_equal(mu, add(*map(times, new, labels), offset), reason, {mu: mean} | new))
+    where = {mu: _without_phases(mean, betas)} | new
+    steps.append(_equal(mu, add(*map(times, new, labels), offset), reason, where))
     ending += " But it is linear in the new labels, over the range of values that they can take."
     more = {"row": list(labels), "offset": offset, "relabelled": new}
     return verdict(ending, is_linear=False, offending=offending, **more)

@@ -62,13 +62,15 @@ def _point(about: Any, xs: list[sp.Symbol], known: Any) -> dict[sp.Symbol, sp.Ex
     point = [parse(value, known) for value in given]
     if len(point) != len(xs) or sp.Tuple(*point).has(*xs):
         raise LmteachError(f"`about` needs a fixed value for each of {listed(xs)}.")
+    if any(a.is_number and not (a.is_real and abs(a) <= 1e12) for a in point):
+        raise LmteachError("`about` must be a real number no larger than 10¹², or a symbol.")
     return dict(zip(xs, point, strict=True))
 
 
 def _refuse_huge(part: sp.Expr, point: Mapping[sp.Symbol, sp.Expr]) -> None:
     """Try floats first, since exact arithmetic on a tower of powers would never end."""
     if all(value.is_number for value in point.values()):
-        at = np.array([[float(value) if value.is_real else np.nan] for value in point.values()])
+        at = np.array([[float(value)] for value in point.values()])
         powers = [p for p in part.atoms(sp.Pow) if p.free_symbols <= set(point)]
         sizes = [p.exp for p in powers if p.free_symbols] + [
             call.args[0]
@@ -100,7 +102,12 @@ def _derivatives(
             where = listed(f"{prose(x)} = {prose(a)}" for x, a in point.items())
             what = f"A derivative of {prose(g)}" if order else prose(g)
             raise LmteachError(f"{what} has no real value at {where}. Choose another `about`.")
-    return {order: sp.factor(value) if is_small(value) else value for order, value in at.items()}
+        if not is_small(value):
+            raise LmteachError(
+                "The derivatives at that point are too long to show. Lower the degree, or put "
+                "numbers in place of some symbols."
+            )
+    return {order: sp.factor(value) for order, value in at.items()}
 
 
 def _name(order: Order, point: Mapping[sp.Symbol, sp.Expr]) -> sp.Expr:

@@ -53,7 +53,7 @@ class _Model:
             sides = [side.xreplace(where or {}) for side in (left, right)]
             examples = ([self._written_out(side, size) for side in sides] for size in (2, 3))
             gaps = (gap for example in examples for gap in differences(*example))
-            return relation == "=" and all(map(is_zero, gaps))
+            return relation == "=" and all(is_zero(sp.piecewise_fold(gap)) for gap in gaps)
 
         return Step(left, right, reason, Check("exact", holds))
 
@@ -173,12 +173,13 @@ def row_equations(row: Any) -> Equations:
     model = _Model([entry.xreplace(units) for entry in entries])
     steps = [*(model.products() if model.p <= 6 else []), *model.equations()]
     solution, given = None, [f"row i of X is ({', '.join(map(prose, model.row))})"]
-    if (v := _dependency(entries)) is not None:
+    independent = look_independent(entries)
+    if not independent and (v := _dependency(entries)) is not None:
         ending = (
             f"Whatever the data, Xv = 0 for v = {prose(sp.Tuple(*v))}′. So X never has full rank, "
             "and any multiple of v can be added to a solution."
         )
-    elif not look_independent(entries):
+    elif not independent:
         ending = (
             "No data were found that give X full rank, so no closed form is shown. Check whether "
             "one entry of the row is a combination of the others."

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+from sympy.core.function import AppliedUndef
 
 from ...errors import LmteachError
 from ..families.algebra import is_small
@@ -40,10 +41,7 @@ def opened(formula: sp.Expr) -> sp.Expr:
     parts = [formula, *(arg for call in formula.atoms(sp.Function) for arg in call.args)]
     if not all(is_small(part) for part in parts if isinstance(part, sp.Expr)):
         return formula
-    positive = {s: sp.Dummy(positive=True) for s in sorted(formula.free_symbols, key=str)}
-    back = {dummy: s for s, dummy in positive.items()}
-    split = formula.replace(sp.log, lambda z: sp.expand_log(sp.log(z.xreplace(positive))))
-    return sp.expand(split.xreplace(back), power_exp=False)
+    return sp.expand(sp.expand_log(formula, force=True), power_exp=False)
 
 
 def scatter(symbols: Sequence[sp.Symbol], formulas: Sequence[sp.Expr], seed: int = 0) -> Array:
@@ -70,6 +68,9 @@ def values(formulas: Sequence[sp.Expr], symbols: Sequence[sp.Symbol], points: Ar
 
 def look_independent(formulas: Sequence[sp.Expr]) -> bool:
     """Whether some points make the formulas' values linearly independent columns."""
+    unknown = sorted(sp.Tuple(*formulas).atoms(AppliedUndef), key=str)
+    stand_ins = {call: sp.Dummy() for call in unknown}
+    formulas = [formula.xreplace(stand_ins) for formula in formulas]
     symbols = sorted(sp.Tuple(*formulas).free_symbols, key=str)
     table = values(formulas, symbols, scatter(symbols, formulas))
     table = table[np.isfinite(table).all(axis=1) & table.any(axis=1)]
