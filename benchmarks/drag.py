@@ -1,20 +1,21 @@
 """How closely a picture follows the hand, in real JupyterLab in Chromium.
 
-    python -m benchmarks.drag          # leverage, beside `interact` and bqplot
-    python -m benchmarks.drag --all    # every explorer, beside `interact`
+    python benchmarks/drag.py          # leverage, beside `interact` and bqplot
+    python benchmarks/drag.py --all    # every explorer, beside `interact`
 
+It needs the extras `test` and `bench`, Chromium, and a machine that is doing nothing else.
 Latency runs from one movement of the mouse to the end of the first frame that shows Python's
 answer. Frames a second are those with a new answer in them, while the mouse moves without pause.
 """
 
 import argparse
 import statistics
+import sys
 import tempfile
 import time
 from pathlib import Path
 
 import lmteach as lt
-from tests.browser.lab import open_lab
 
 ROOT = Path(__file__).resolve().parents[1]
 SETUP = f"""
@@ -22,7 +23,7 @@ import sys
 sys.path.insert(0, {str(ROOT)!r})
 import lmteach as lt
 from benchmarks.drag_peers import points, with_bqplot, with_interact
-lt.explore.leverage()
+lt.explore.leverage()  # the first to open also pays for the imports
 """
 
 # Notes the time of each movement, and of each frame in which the watched elements have changed.
@@ -104,6 +105,9 @@ def bqplot(lab, moves):
 
 
 def main():
+    sys.path.insert(0, str(ROOT))
+    from tests.browser.lab import open_lab
+
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--all", action="store_true", help="measure every explorer")
     everything = parser.parse_args().all

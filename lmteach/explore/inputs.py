@@ -64,7 +64,7 @@ def variables(
     y = fit.y
     kept, note = np.arange(len(y)), ""
     if len(y) > most:
-        kept = np.sort(np.random.default_rng(0).choice(len(y), most, replace=False))
+        kept = _sample(len(y), most, x if factor else None)
         note = f"The picture and readouts use a random sample of {most:,} of the {len(y):,} rows. "
     if dropped := len(pd.DataFrame(data) if isinstance(data, dict) else data) - len(y):
         note += f"Left out for a missing value: {counted(dropped, 'row')}."
@@ -72,6 +72,15 @@ def variables(
     return Variables(
         x[kept], y.to_numpy()[kept], xlabel, fit.design.response, rows, levels, kept, note, fit
     )
+
+
+def _sample(n: int, size: int, groups: np.ndarray | None) -> np.ndarray:
+    """The positions of a fixed random sample of n rows, in which no group is left empty."""
+    order = np.random.default_rng(0).permutation(n)
+    if groups is not None:
+        firsts = np.unique(groups[order], return_index=True)[1]
+        order = np.append(order[firsts], np.delete(order, firsts))
+    return np.sort(order[:size])
 
 
 def _explanatory(fit: Any, formula: str, factor: bool) -> tuple[str, np.ndarray, tuple[str, ...]]:

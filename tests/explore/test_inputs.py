@@ -29,6 +29,12 @@ def test_a_large_table_is_sampled_the_same_way_each_time_and_says_so():
     assert "1,000 of the 5,000 rows" in given.note
 
 
+def test_a_rare_level_survives_the_sampling():
+    table = {"y": np.arange(5000), "g": ["a"] * 4998 + ["b", "c"]}
+    given = variables("y ~ g", table, EXAMPLE, factor=True, most=20)
+    assert np.bincount(given.x).tolist() == [18, 1, 1]
+
+
 @pytest.mark.parametrize(
     ("formula", "data", "factor", "message"),
     [

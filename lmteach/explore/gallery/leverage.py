@@ -29,6 +29,7 @@ from .. import (
     with_item,
 )
 
+MODELS = {0: "mean", 1: "line", 2: "parabola"}  # by degree
 EXAMPLE = {
     "x": [1.0, 1.5, 2.0, 2.4, 2.9, 3.3, 3.8, 4.2, 4.7, 5.2, 10.0],
     "y": [2.9, 2.1, 3.9, 2.9, 4.6, 3.4, 3.9, 5.5, 4.2, 5.4, 7.6],
@@ -57,6 +58,7 @@ def leverage(formula: str | None = None, data: Any = None) -> Explorer:
     start = State(given.x, given.y, rows, picked=int(abs(given.x - given.x.mean()).argmax()))
     across, up = padded(given.x, by=0.14), padded(given.y, by=0.35)
     grid = np.linspace(*across, 61)
+    first = [fitted(replace(start, degree=degree), grid)[1] for degree in MODELS]
 
     def panels(state: State) -> list[Panel]:
         # Leave room for the leverage that a point would have at either end of the axis.
@@ -81,13 +83,13 @@ def leverage(formula: str | None = None, data: Any = None) -> Explorer:
         ),
         note=given.note,
         state=start,
-        draw=partial(draw, grid=grid, start=start),
+        draw=partial(draw, grid=grid, first=first, decimals=places(given.y)),
         panels=panels,
         layout="data bars; data row",
         widths=(3, 2),
         heights=(4, 5),
         controls=[
-            Choice("degree", "Model", {0: "mean", 1: "line", 2: "parabola"}),
+            Choice("degree", "Model", MODELS),
             Toggle("hold_x", "Move up and down only"),
         ],
     )
@@ -102,7 +104,8 @@ def fitted(state: State, grid: np.ndarray) -> tuple[LinearFit, np.ndarray]:
     return fit, along @ fit.coef.to_numpy()
 
 
-def draw(state: State, grid: np.ndarray, start: State) -> Scene:
+def draw(state: State, grid: np.ndarray, first: list[np.ndarray], decimals: str) -> Scene:
+    """`first` holds the opening curve of each model, and `decimals` is the format for y."""
     fit, curve = fitted(state, grid)
     x, y, i = state.x, state.y, state.picked
     h, row, y_hat = fit.leverage.to_numpy(), fit.hat_row(i), fit.fitted.to_numpy()
@@ -115,7 +118,6 @@ def draw(state: State, grid: np.ndarray, start: State) -> Scene:
             Text(x[i], heights[i], f"{heights[i]:.3f}", dy=11, size=13, bold=True),
         ]
 
-    first = fitted(replace(start, degree=state.degree), grid)[1]
     line, crowded = Line(grid, curve, width=3, label="least squares fit"), len(x) > 100
     points = Handles(
         "point", x, y, picked=i, axis="y" if state.hold_x else None,
@@ -125,7 +127,8 @@ def draw(state: State, grid: np.ndarray, start: State) -> Scene:
     return Scene(
         marks={
             "data": [
-                Line(grid, first, colour=MUTED, width=1.5, dashed=True, label="fit at the start"),
+                Line(grid, first[state.degree], colour=MUTED, width=1.5, dashed=True,
+                     label="fit at the start"),
                 Segments(x, y, x, y_hat, colour=RESIDUAL, width=0.6 if crowded else 2,
                          label="residuals"),
                 *([points, line] if crowded else [line, points]),
@@ -136,8 +139,8 @@ def draw(state: State, grid: np.ndarray, start: State) -> Scene:
         readouts={
             "Leverage hᵢᵢ": Readout(h[i], ".3f"),
             "Trace of H": Readout(h.sum(), ".3f"),
-            "Fitted value": Readout(y_hat[i], places(start.y), FIT),
-            "Residual": Readout(y[i] - y_hat[i], places(start.y), RESIDUAL),
+            "Fitted value": Readout(y_hat[i], decimals, FIT),
+            "Residual": Readout(y[i] - y_hat[i], decimals, RESIDUAL),
         },
         comment=comment,
         alert=alert,
@@ -148,7 +151,7 @@ def commentary(state: State, rank: int, h: float) -> tuple[str, bool]:
     """What to notice, and whether something has broken down."""
     if rank <= state.degree:
         return (
-            f"Too few different values of x to fix a {('line', 'parabola')[state.degree - 1]}, so "
+            f"Too few different values of x to fix a {MODELS[state.degree]}, so "
             f"none is drawn. H still exists, and its trace is the rank of X, which is now {rank}."
         ), True
     if h > 1 - 1e-9:
