@@ -10,16 +10,27 @@ from ...data import load
 from ...linear import lm
 from .. import Check, Choice, Condition, Expression, Function, Number, as_numbers
 
+ROUNDING = "any combination of rows will do, and rounding error defeats `==`, so use `np.allclose`."
+SMALL_CASES: list[tuple[list[list[float]], list[float]]] = [
+    ([[1, 2]], [0, 1]),
+    ([[1, 2]], [2, 4]),
+    ([[1, 0, 0]], [0, 1, 0]),
+    ([[1, 0, 0]], [0, 0, 1]),
+    ([[1, 0], [0, 1]], [1, 1]),
+    ([[0.1, 0.7]], [0.3, 2.1]),
+    ([[1, 1, 0], [1, 0, 1]], [0, 1, -1]),
+]
+
 
 def exercise_1() -> Check:
     return Choice(
         "a, c, e",
         slips=[
-            ("a, b, c, e", "Look again at (b). A step along v lowers all three effects at once."),
-            ("a, c, d, e", "Look again at (d). Take 10 from each effect, and then add 10 instead."),
-            ("c, e", "You left out (a). A residual depends on the solution only through the fit."),
-            ("a, e", "You left out (c). Write down its vector c, and work out c′v."),
-            ("a, c", "You left out (e). The effects all move, but do their differences?"),
+            ("a, b, c, e", "One of these moves. A step along v lowers all three effects at once."),
+            ("a, c, d, e", "One of these can change. Take 10 from each effect, or add 10."),
+            ("c, e", "There is more. Which of the five are worked out from the fitted values?"),
+            ("a, e", "There is more. Write each combination as c′β, and work out c′v."),
+            ("a, c", "There is more. The effects all move, but do their differences?"),
         ],
         lesson="Whatever depends only on the fitted values is the same for every solution.",
     )
@@ -34,7 +45,10 @@ def exercise_2() -> Check:
         if not np.allclose(X @ beta, fit.fitted, rtol=0, atol=0.011):  # Two decimals will do.
             rss = np.sum((fit.y - X @ beta) ** 2)
             return f"That gives a sum of squares of {rss:.3f}, and the least is {fit.rss:.3f}."
-        return "" if beta[3] <= -5 + 1e-9 else "That is a solution, but β₃ is above −5. Walk on."
+        if beta[3] <= -5 + 1e-9:
+            return ""
+        way = "Walk the other way" if beta[3] > start[3] else "Walk farther"
+        return f"That is a solution, but β₃ is above −5. {way}: raise β₀ and lower the effects."
 
     return Condition(
         start + 10 * np.array([1, -1, -1, -1]),
@@ -61,14 +75,30 @@ def exercise_3() -> Check:
     )
 
 
+class _Estimability(Function):
+    """Tries a test of estimability on cases small enough to do by hand, before the random ones."""
+
+    def fault(self, answer: Any) -> str:
+        fault = super().fault(answer)
+        for rows, entries in SMALL_CASES:
+            X, c = np.array(rows, dtype=float), np.array(entries, dtype=float)
+            right = self.solution(X, c)
+            if bool(answer(X, c)) != right:
+                case = f"For `X = {rows}` and `c = {entries}` the answer is {right}"
+                advice = ROUNDING if right else "c must be at right angles to every null vector."
+                return f"{case}, but your function says {not right}. Remember: {advice}"
+        return fault and f"{fault} Remember: {ROUNDING}"
+
+
 def exercise_4() -> Check:
     def inputs(rng: np.random.Generator) -> tuple[Any, ...]:
         n, p, rank = rng.integers(2, 8), rng.integers(3, 7), rng.integers(1, 5)
         X = (rng.integers(1, 6, (n, rank)) @ rng.integers(-3, 4, (rank, p))).astype(float)
         c, combination = rng.normal(size=p), rng.integers(-2, 3, n) @ X
-        return X, rng.choice([X[0], combination, combination, c, c - c.mean()])
+        last = np.linalg.svd(X)[2][-1]
+        return X, rng.choice([X[0], combination, c, c - c.mean(), c - (c @ last) * last])
 
-    return Function(
+    return _Estimability(
         lambda X, c: np.allclose(c @ null_space(X), 0),
         inputs=inputs,
         trials=40,
@@ -76,6 +106,14 @@ def exercise_4() -> Check:
             (
                 lambda X, c: np.linalg.matrix_rank(X) == X.shape[1],
                 "You tested for full rank. Some functions are estimable without it.",
+            ),
+            (
+                lambda X, c: (
+                    np.linalg.matrix_rank(X) == X.shape[1]
+                    or np.isclose(np.linalg.svd(X)[2][-1] @ c, 0)
+                ),
+                "You tested one null vector, and there may be several. "
+                "Try `X = [[1, 0, 0]]` with `c = [0, 1, 0]`, which is not estimable.",
             ),
             (
                 lambda X, c: np.isclose(c.sum(), 0),
@@ -98,6 +136,10 @@ def exercise_6a() -> Check:
         slips=[
             (fit.n - fit.X.shape[1], "You subtracted the number of columns, not the rank."),
             (len(penguins) - fit.rank, "You counted the two birds that were not weighed."),
+            (
+                len(penguins) - fit.X.shape[1],
+                "Leave out the two birds that were not weighed, and subtract the rank, not p.",
+            ),
             (fit.rank, "That is the rank. Take it from the number of birds."),
         ],
         lesson="Only five of the nine combinations were observed, so the rank is 5.",

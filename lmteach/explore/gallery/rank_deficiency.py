@@ -57,13 +57,13 @@ class State:
         return Y_BAR + BEST_SLOPE * (self.x - X_BAR) + RESIDUALS
 
 
-def on_floor(slope: Any) -> np.ndarray:
+def on_track(slope: Any) -> np.ndarray:
     """β₀ and β₁ for the line through (x̄, ȳ) with this slope."""
     return np.array([Y_BAR - X_BAR * slope, slope])
 
 
 def walk(state: State, _: int, beta0: float, beta1: float) -> State:
-    """Go to the nearest point of the floor."""
+    """Go to the nearest point of the track."""
     slope = (beta1 - X_BAR * (beta0 - Y_BAR)) / (1 + X_BAR**2)
     return replace(state, slope=float(np.clip(slope, SLOPES[0], SLOPES[-1])))
 
@@ -77,18 +77,18 @@ def contours(x: np.ndarray) -> Polygon:
     sxx, angle = np.sum((x - X_BAR) ** 2), np.linspace(0, 2 * np.pi, 120)
     along = np.sqrt(LEVELS / np.maximum(sxx, LEVELS / 64)) * np.cos(angle)  # cut off out of sight
     across = np.copysign(np.sqrt((LEVELS - sxx * along**2).clip(min=0) / len(x)), np.sin(angle))
-    beta0, beta1 = on_floor(BEST_SLOPE + along)
+    beta0, beta1 = on_track(BEST_SLOPE + along)
     return Polygon(
         beta0 + across, beta1, colour=RESIDUAL, width=1, fill=0.12, label="contours of S"
     )
 
 
 def draw(state: State) -> Scene:
-    x, y, beta = state.x, state.y, on_floor(state.slope)
+    x, y, beta = state.x, state.y, on_track(state.slope)
     X = np.column_stack([np.ones_like(x), x])
     fit, flat = lm(X=X, y=y), state.spread == 0
-    S, profile = np.sum((y - X @ beta) ** 2), np.sum((y[:, None] - X @ on_floor(SLOPES)) ** 2, 0)
-    rivals = on_floor(SLOPES[::5][profile[::5] <= fit.rss + LEVELS[0]])
+    S, profile = np.sum((y - X @ beta) ** 2), np.sum((y[:, None] - X @ on_track(SLOPES)) ** 2, 0)
+    rivals = on_track(SLOPES[::5][profile[::5] <= fit.rss + LEVELS[0]])
     marks: dict[str, list[Mark]] = {
         "data": [
             Rule(y=rivals[0], slope=rivals[1], opacity=0.45, label="lines that fit about as well"),
@@ -97,7 +97,13 @@ def draw(state: State) -> Scene:
         ],
         "bowl": [
             contours(x),
-            Rule(y=Y_BAR / X_BAR, slope=-1 / X_BAR, colour=INK, dashed=True, label="the floor"),
+            Rule(
+                y=Y_BAR / X_BAR,
+                slope=-1 / X_BAR,
+                colour=INK,
+                dashed=True,
+                label="track: lines through (x̄, ȳ)",
+            ),
             Handles("beta", *beta, move=walk, colour=FIT, step=(0.25, 0.25), size=8),
         ],
         "height": [
@@ -123,9 +129,9 @@ def draw(state: State) -> Scene:
 
 
 def question(state: State) -> dict[str, list[Mark]]:
-    """The arrow c, the x at which it asks for the line's height, and c′β along the floor."""
-    (c0, c1), beta = state.c, on_floor(state.slope)
-    change = state.c @ (on_floor(np.append(SLOPES, state.slope)).T - on_floor(BEST_SLOPE)).T
+    """The arrow c, the x at which it asks for the line's height, and c′β along the track."""
+    (c0, c1), beta = state.c, on_track(state.slope)
+    change = state.c @ (on_track(np.append(SLOPES, state.slope)).T - on_track(BEST_SLOPE)).T
     at = c1 / c0 if c0 else np.nan
     return {
         "data": [
@@ -134,9 +140,9 @@ def question(state: State) -> dict[str, list[Mark]]:
         ],
         "bowl": [
             Line([0, 30 * c0], [0, 30 * c1], colour=ACCENT, width=1),
-            Arrows(0, 0, c0, c1, colour=ACCENT),
+            Arrows(0, 0, c0, c1, colour=ACCENT, label="the question c"),
             Handles("c", c0, c1, move=turn, colour=ACCENT, step=(GRID, GRID), hollow=True, size=5),
-            Text(0.2, 0.06, f"c = ({written(c0)}, {written(c1)})", relative=True, bold=True),
+            Text(c0, c1, f"c = ({written(c0)}, {written(c1)})", align="left", dx=12, bold=True),
         ],
         "height": [],
         "answer": [
@@ -148,7 +154,7 @@ def question(state: State) -> dict[str, list[Mark]]:
 
 def shape_comment(spread: float) -> str:
     if spread == 0:
-        return "A trough. Every point of the floor has the same S, so every one is a best line."
+        return "A trough. The whole track is now its floor: every point of it is a best line."
     if spread < 0.35:
         return "A long, narrow bowl. One line is still best, but very different ones come close."
     return "A bowl. One line is best, and tilting it either way raises S."
@@ -182,7 +188,7 @@ def panels(state: State) -> list[Panel]:
             ylabel=slope,
             equal=True,
         ),
-        Panel("height", walked, (0, 50), title="S along the floor", xlabel=slope),
+        Panel("height", walked, (0, 50), title="S along the track", xlabel=slope),
         Panel("answer", walked, (-4, 4), title="Change in c′β", xlabel=slope),
     ][: 4 if state.asking else 3]
 
@@ -201,9 +207,9 @@ def rank_deficiency(spread: float = 1.0, c: tuple[float, float] | None = None) -
     c0, c1 = (0, 1) if c is None else c
     return Explorer(
         title="Squeezing the x values",
-        instruction="Slide the spread of x down to 0, then drag the orange point along the floor."
+        instruction="Slide the spread of x down to 0, then drag the orange point along its track."
         if c is None
-        else "Drag the orange point along the floor. Turn the gold arrow until c′β stays still.",
+        else "Drag the orange point along its track. Turn the gold arrow until c′β stays still.",
         description="Eight points with a line, beside the contours of the sum of squares over "
         "intercept and slope. As the x values close up, the contours stretch from ellipses into "
         "parallel lines, and every line through the centre of the data fits equally well.",
