@@ -29,13 +29,15 @@ _ASIDE = "font-size:0.88em;opacity:0.75"
 def _lines(derivation: "Derivation") -> Iterator[tuple[Step, bool, str]]:
     """Each step, whether it continues the line above, and its reason.
 
-    A hypothesis that is not the whole derivation's is stated where it begins to hold.
+    A hypothesis that is not the whole derivation's is stated where it begins to hold,
+    and a reason shared by neighbouring lines is given once.
     """
     above = None
     for step in derivation:
         said = [*derivation.hypotheses, *(above.hypotheses if above else ())]
         new = [h for h in step.hypotheses if h not in said]
-        reason = f"if {listed(new)}: " * bool(new) + step.reason
+        repeated = above is not None and not new and step.reason == above.reason
+        reason = f"if {listed(new)}: " * bool(new) + step.reason * (not repeated)
         continues = above is not None and step.left == above.right and not step.left.is_Number
         yield step, continues, reason + " (quoted)" * (step.checked == "quoted")
         above = step

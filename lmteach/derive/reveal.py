@@ -6,6 +6,9 @@ import ipywidgets as widgets
 
 from .derivation import Derivation
 
+# Otherwise the board would shrink to its contents, and the reasons would move at each step.
+_FULL_WIDTH = "<style>.widget-htmlmath-content:has(.lmteach-derivation){flex:1;min-width:0}</style>"
+
 
 class Reveal(widgets.VBox):
     """Buttons above the steps shown so far. With no kernel, the whole derivation shows."""
@@ -24,7 +27,7 @@ class Reveal(widgets.VBox):
     def show(self, steps: int) -> None:
         """Show the first so many steps."""
         self.shown: int = max(0, min(steps, len(self.derivation)))
-        self.board.value = self.derivation[: self.shown]._repr_html_()
+        self.board.value = _FULL_WIDTH + self.derivation[: self.shown]._repr_html_()
         self.counter.value = f"{self.shown} of {len(self.derivation)}"
         self.back.disabled = self.shown == 0
         self.forward.disabled = self.shown == len(self.derivation)

@@ -121,9 +121,9 @@ def estimability() -> Derivation:
 
 def unbiasedness() -> Derivation:
     """E(c′β̂) = c′β for c in the row space of X, whatever the rank."""
-    inside = Hypothesis("c is in the row space of X, which is that of X′X: c = X′Xv", {"c": "X′Xv"})
+    inside = Hypothesis("c is in the row space of X, which is that of X′X: c = X′Xw", {"c": "X′Xw"})
     board = Board(ERRORS, Hypothesis(SOLUTION.text, examples=SOLUTION.examples), inside)
-    board.write("E(c′β̂) = E(v′X′Xβ̂)", "c′ = v′X′X")
-    board.write("= E(v′X′Y)", "the normal equations")
-    board.simplify("E(Y) = Xβ", using="Y").write("= c′β", "v′X′X = c′")
+    board.write("E(c′β̂) = E(w′X′Xβ̂)", "c′ = w′X′X")
+    board.write("= E(w′X′Y)", "the normal equations")
+    board.simplify("E(Y) = Xβ", using="Y").write("= c′β", "w′X′X = c′")
     return board.done("An estimable function is estimated without bias")

@@ -23,7 +23,7 @@ def test_the_buttons_reveal_one_step_at_a_time():
     whole = derive.sum_of_squares()
     widget = whole.reveal()
     widget.forward.click()
-    assert widget.board.value == whole[:2]._repr_html_()
+    assert widget.board.value.endswith(whole[:2]._repr_html_())
     widget.forward.click()
     assert widget.forward.disabled
     widget.back.click()

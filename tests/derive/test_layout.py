@@ -48,3 +48,4 @@ def test_derivations_fit_a_narrow_column_of_an_untrusted_notebook_and_reveal_wor
         output.get_by_role("button", name="Next step").click()
         output.locator(".lmteach-step").nth(1).locator("mjx-container").first.wait_for()
         assert output.locator(".lmteach-step").count() == 2
+        assert output.locator(".lmteach-derivation").bounding_box()["width"] > 650

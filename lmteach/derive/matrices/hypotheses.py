@@ -29,7 +29,7 @@ NOTATION = Hypothesis(
     shapes={
         "X": "n×p",
         "Y ε e Ŷ a d z uᵢ": "n×1",
-        "β β̂ β̃ c v ∂S/∂β w₁ w₂ w₃": "p×1",
+        "β β̂ β̃ c v w ∂S/∂β w₁ w₂ w₃": "p×1",
         "H": "n×n",
         "S(β) S(β̂) RSS z₀": "1×1",
         "σ s": "positive",

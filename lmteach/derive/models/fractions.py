@@ -101,11 +101,11 @@ def fit_equations(fit: Any) -> Equations:
         steps.append(proved(name, value, f"the columns times {reason}", where=products))
     rows = reduced[:rank, :] if null else A.row_join(b)[: p * (p <= 3), :]
     for k in range(rows.rows):
-        first = (
+        reason = (
             f"elimination leaves {counted(rank, 'equation')}" if null else "the normal equations"
         )
         side = combination(rows[k, :p], beta)
-        steps.append(proved(side, rows[k, p], "" if k else first, where=at_solution))
+        steps.append(proved(side, rows[k, p], reason, where=at_solution))
     how = f"for any {listed(map(plain, free))}" if null else "solve by elimination"
     steps.append(Step(TypedMatrix("β̂", p, 1), general, how, _solves(A, b, free)))
     squares = sum(w * e**2 for w, e in zip(weights, y - X * one, strict=True))

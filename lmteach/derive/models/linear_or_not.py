@@ -120,7 +120,8 @@ def linearity(mean: Any, parameters: Any = None) -> Linearity:
     b1*x**b2
     """
     typed, (mean, betas) = mean, _read(mean, parameters)
-    given = [f"all is known but {listed(map(prose, betas), most=MOST_PARAMETERS)}"]
+    names = listed(map(prose, betas), most=MOST_PARAMETERS)
+    given = [f"the parameter{'s are' if betas[1:] else ' is'} {names}"]
     mu = E(sp.Symbol("Y"))
     terms = sorted(sp.Add.make_args(mean), key=lambda t: [not t.has(beta) for beta in betas])
     steps, slopes = [defined(mu, add(*terms), "the mean function")], []

@@ -165,6 +165,13 @@ def _dependency(entries: list[sp.Expr]) -> sp.ImmutableMatrix | None:
     return null[0, :].T.as_immutable() if null.rows else None
 
 
+def _short_names(row: sp.ImmutableMatrix) -> dict[sp.Expr, sp.Expr]:
+    """Letters to stand for long entries, since Cramer's rule repeats each some twenty times."""
+    taken = {entry.base.name for entry in row.atoms(sp.Indexed)}
+    letters = (sp.IndexedBase(letter)[i] for letter in "uvwzabcfgh" if letter not in taken)
+    return dict(zip((entry for entry in row if len(prose(entry)) > 5), letters, strict=False))
+
+
 def row_equations(row: Any) -> Equations:
     """The normal equations for a general row, solved when there are at most three."""
     entries = _read(row)
@@ -188,7 +195,11 @@ def row_equations(row: Any) -> Equations:
         ending = "With more than three unknowns the closed form is too long to read; solve on data."
     else:
         solved, solution = model.closed_form()
-        steps += [replace(step, hypotheses=("X has full rank",)) for step in solved]
+        names = _short_names(model.row) if model.p == 3 else {}
+        if names:
+            solved, _ = _Model([names.get(entry, entry) for entry in model.row]).closed_form()
+        held = ("X has full rank", *(f"{prose(name)} = {prose(f)}" for f, name in names.items()))
+        steps += [replace(step, hypotheses=held) for step in solved]
         divisor = ["the denominator", "the denominator of β̂₁", "D"][model.p - 1]
         ending = f"X has full rank exactly when {divisor} is not zero."
     title = "The normal equations for a general row"
