@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from scipy import special
-from scipy.special import gammaln, rel_entr, xlog1py, xlogy
+from scipy.special import gammaln, xlog1py, xlogy
 
 from ..design import Vector
 from .links import Link
@@ -43,6 +43,12 @@ def is_whole(y: Vector) -> Vector:
     return np.abs(y - np.round(y)) <= 1e-9 * (1 + np.abs(y))
 
 
+def _count_deviance(y: Vector, mu: Vector) -> Vector:
+    """2(y log(y/μ) − (y − μ)), written in q = y/μ so that its rounding cancels, and 0 log 0 = 0."""
+    q = np.fmax(y / mu, 1e-300)
+    return 2 * mu * (q * np.log(q) - (q - 1))
+
+
 def _binomial_log_density(y: Vector, mu: Vector, phi: Any) -> Vector:
     n, s = 1 / phi, y / phi
     return -np.log1p(n) - special.betaln(s + 1, n - s + 1) + xlogy(s, mu) + xlog1py(n - s, -mu)
@@ -72,7 +78,7 @@ binomial = Family(
     "binomial",
     link="logit",
     variance=lambda mu: mu * (1 - mu),
-    unit_deviance=lambda y, mu: 2 * (rel_entr(y, mu) + rel_entr(1 - y, 1 - mu)),
+    unit_deviance=lambda y, mu: _count_deviance(y, mu) + _count_deviance(1 - y, 1 - mu),
     log_density=_binomial_log_density,
     mean_range=(0, 1),
     allows=lambda y: (y >= 0) & (y <= 1),
@@ -87,7 +93,7 @@ poisson = Family(
     "poisson",
     link="log",
     variance=np.positive,
-    unit_deviance=lambda y, mu: 2 * (rel_entr(y, mu) - (y - mu)),
+    unit_deviance=_count_deviance,
     log_density=lambda y, mu, phi: xlogy(y / phi, mu / phi) - mu / phi - gammaln(y / phi + 1),
     mean_range=(0, np.inf),
     allows=lambda y: (y >= 0) & is_whole(y),
@@ -174,7 +180,7 @@ def negative_binomial(k: float) -> Family:
     return replace(
         limit,
         variance=lambda mu: mu + mu**2 / k,
-        unit_deviance=lambda y, mu: 2 * (rel_entr(y, mu) - (y + k) * np.log1p((y - mu) / (mu + k))),
+        unit_deviance=lambda y, mu: _count_deviance(y, mu) - _count_deviance(y + k, mu + k),
         log_density=log_density,
         cdf=lambda y, mu, _: special.betainc(k, y + 1, k / (mu + k)),
     )

@@ -73,7 +73,7 @@ def glm(
         }
         family = (FAMILIES | special)[str(name)]
     response = response_of(model, family)
-    offsets = np.zeros(len(model.X)) if model.offset is None else model.offset
+    offsets = np.broadcast_to(0.0, len(model.X)) if model.offset is None else model.offset
     chosen = link_named(family.link if link is None else link)
     problem = Problem(model.X, response.y, response.weights, offsets, family, chosen)
     if name == "beta":

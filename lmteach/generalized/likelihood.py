@@ -40,10 +40,10 @@ class Problem:
     @cached_property
     def ends(self) -> Vector:
         """For a y on an edge of the family's range, the η that fits it exactly; else NaN."""
-        ends = np.full(len(self.y), np.nan)
+        ends = np.broadcast_to(np.nan, len(self.y))
         for edge, eta in zip(self.mean_range, self.eta_ends, strict=True):
-            if edge in self.family.mean_range:
-                ends[self.y == edge] = eta
+            if edge in self.family.mean_range and np.isfinite(edge):
+                ends = np.where(self.y == edge, eta, ends)
         return ends
 
     @cached_property
@@ -104,7 +104,7 @@ class GlmPoint:
         mu[near] = problem.link.complement(self.eta[near])
         return np.where(near, 1 - y, y), mu, np.where(near, -1.0, 1.0)
 
-    @cached_property
+    @property
     def unit_deviances(self) -> Vector:
         y, mu, _ = self.mirrored
         return self.problem.weights * self.problem.family.unit_deviance(y, mu)

@@ -28,7 +28,7 @@ def probabilities(eta: Matrix) -> Matrix:
 
 def spread(signs: Matrix, X: Matrix) -> Matrix:
     """Rows in the parameters: each row of X times each level's entry of `signs` but the first."""
-    return (signs[1:, None, :] * X.T).reshape(-1, len(X)).T
+    return (signs[1:, None, :] * X.T).reshape(len(signs[1:]) * X.shape[1], -1).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +101,8 @@ class MultinomialPoint:
         problem = self.problem
 
         def rows() -> Iterator[Matrix]:
-            for X, part in blocks(problem.X):
+            for block, part in blocks(problem.X):
+                X = np.asfortranarray(block)
                 p, root = self.P[:, part], np.sqrt(problem.weights[part] * self.P[:, part])
                 for k, e in enumerate(np.eye(len(p))):
                     yield problem.free(spread(root[k] * (e[:, None] - p), X))

@@ -32,8 +32,7 @@ class Solution:
 def plainly_finite(passes: list[Pass], X: Matrix) -> bool:
     """A zero score, with no row on the move, proves that no direction separates the rows."""
     last = passes[-1]
-    moves = X @ last.step.reshape(-1, X.shape[1]).T
-    return settled(passes) and bool(np.abs(moves).max() < 1e-3)
+    return settled(passes) and bool(np.abs(last.step.reshape(-1, X.shape[1]) @ X.T).max() < 1e-3)
 
 
 def settled(passes: list[Pass]) -> bool:
@@ -57,12 +56,11 @@ def finished(passes: Iterable[Pass]) -> tuple[Pass, ...]:
 @np.errstate(all="ignore")  # a trial step may overflow; the loop sees that and halves it
 def solve(problem: Problem, start: Vector | None = None) -> Solution:
     """The maximum likelihood fit of a generalized linear model."""
-    point = _start(problem, start)
-    loop = irls(point)
+    loop = irls(_start(problem, start))
     passes = list(islice(loop, PATIENCE))
-    signs = np.where(np.isinf(problem.ends), np.sign(problem.ends), 0)
-    if signs.any() and not plainly_finite(passes, problem.X):
-        separated = separated_rows(problem.X, signs)
+    unreachable = np.isinf(problem.ends)
+    if unreachable.any() and not plainly_finite(passes, problem.X):
+        separated = separated_rows(problem.X, np.where(unreachable, np.sign(problem.ends), 0))
         if separated.any():
             return _at_infinity(problem, separated, passes)
     reachable = np.isfinite(problem.ends)
@@ -70,7 +68,7 @@ def solve(problem: Problem, start: Vector | None = None) -> Solution:
         eta = problem.at(passes[-1].beta).eta
         room = np.abs(eta - problem.ends)[reachable]
         if not settled(passes) or room.min() < 1e-4 * np.abs(eta).max():
-            return _along_barrier(problem, point.beta, reachable)
+            return _along_barrier(problem, passes[0].beta, reachable)
     passes += loop
     if start is None and len(problem.X) < LARGE and problem.family.estimates_dispersion:
         passes = _highest_peak(problem, passes)
