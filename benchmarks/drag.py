@@ -5,7 +5,7 @@
 
 It needs the extras `test` and `bench`, Chromium, and a machine that is doing nothing else.
 Latency runs from one movement of the mouse to the end of the first frame that shows Python's
-answer. Frames a second are those with a new answer in them, while the mouse moves without pause.
+answer. Frames a second are those with a new answer in them, while the pointer moves in every frame.
 """
 
 import argparse
@@ -52,6 +52,25 @@ ANSWER = """async () => {
         await new Promise((wake) => setTimeout(wake, 23))
     return first() - log.moved || null
 }"""
+# Moves the held pointer in every frame for two seconds, and gives the frames painted a second.
+# The page does it, since Playwright's mouse waits for each move to be handled and a hand does not.
+SHAKE = """async (handle, [[x0, y0], [x1, y1]]) => {
+    const start = performance.now()
+    for (let k = 0; performance.now() < start + 2000; k++) {
+        const part = Math.abs((k % 20) - 10) / 10
+        const at = { clientX: x0 + part * (x1 - x0), clientY: y0 + part * (y1 - y0) }
+        const held = { ...at, bubbles: true, buttons: 1, pointerId: 1, view: window }
+        if (handle.type === "range") {  // which only a real pointer can slide
+            handle.value = Math.abs((k % (2 * handle.max)) - handle.max)
+            handle.dispatchEvent(new Event("input", held))
+        } else {
+            handle.dispatchEvent(new PointerEvent("pointermove", held))
+            handle.dispatchEvent(new MouseEvent("mousemove", held))
+        }
+        await new Promise(requestAnimationFrame)
+    }
+    return (1000 * log.painted.filter((time) => time > start).length) / (performance.now() - start)
+}"""
 
 
 def measure(lab, output, handle, watched, moves, reach=(30, 30)):
@@ -68,14 +87,10 @@ def measure(lab, output, handle, watched, moves, reach=(30, 30)):
         if k == 3 and not any(latencies[2:]):
             page.mouse.up()
             return None  # this handle moves no mark
-    start, k = page.evaluate("performance.now()"), moves
-    while (now := page.evaluate("performance.now()")) < start + 2000:
-        page.mouse.move(*ends[k % 2], steps=30)
-        k += 1
-    frames = sum(start < painted <= now for painted in page.evaluate("log.painted"))
+    frame_rate = handle.evaluate(SHAKE, ends)
     page.mouse.up()
     page.evaluate(ANSWER)
-    return statistics.median(filter(None, latencies[2:])), 1000 * frames / (now - start)
+    return statistics.median(filter(None, latencies[2:])), frame_rate
 
 
 def explorer(lab, source, moves):
