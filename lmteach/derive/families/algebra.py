@@ -13,7 +13,7 @@ from itertools import product
 import numpy as np
 import sympy as sp
 
-from .floats import Array, in_floats
+from .floats import Array, in_floats, sign_of
 
 
 class TooHard(Exception):
@@ -34,6 +34,8 @@ class Probe:
     ys: Array
 
     def value(self, expr: sp.Expr, digits: int = 30) -> sp.Expr:
+        if expr.has(sp.Derivative):  # such as that of ζ, which SymPy cannot evaluate
+            return sp.nan
         at = {**constants(expr), **self.at}
         return expr.xreplace({s: sp.N(v, digits) for s, v in at.items()}).evalf(digits)
 
@@ -46,7 +48,7 @@ class Probe:
         if not expr.has(self.y):
             value = self.value(expr)
             return int(sp.sign(value)) if value.is_comparable else 0
-        values = in_floats([self.y, *self.at], expr)(self.ys, *self.at.values())
+        values = in_floats([self.y, *self.at], sign_of(expr))(self.ys, *self.at.values())
         return int(np.any(values > 0)) - int(np.any(values < 0))
 
 
@@ -74,7 +76,7 @@ def is_small(expr: sp.Expr) -> bool:
     """Whether `expr` can be multiplied out and factored in a moment."""
     unknowns: set[sp.Expr] = set()
     degree = _degree(expr, unknowns)
-    return degree <= 60 and math.comb(degree + len(unknowns), degree) <= 30_000
+    return degree <= 30 and math.comb(degree + len(unknowns), degree) <= 30_000
 
 
 def _is_backwards(total: sp.Expr, probe: Probe) -> bool:
@@ -137,7 +139,7 @@ def opened(
 
 
 def multiplied_out(expr: sp.Expr, when: Callable[[sp.Expr], bool]) -> list[sp.Expr]:
-    """The terms of `expr`, opening only the brackets that `when` picks.
+    """The terms of `expr`, opening the brackets that `when` picks, unless they are too many.
 
     >>> y, p = sp.symbols("y p")
     >>> multiplied_out((y - 1) * (1 - p), lambda part: part.has(y))
@@ -157,7 +159,7 @@ def multiplied_out(expr: sp.Expr, when: Callable[[sp.Expr], bool]) -> list[sp.Ex
     else:
         return [expr]
     if math.prod(map(len, brackets)) > 500 or (not expr.is_Mul and power > 20):
-        raise TooHard("multiplying it out would give too many terms")
+        return [expr]
     return [sp.Mul(*choice) for choice in product(*brackets)]
 
 

@@ -11,13 +11,12 @@ from ..notation import add, over, plain, prose, times
 from ..step import Check, Step, StepError
 from .algebra import constants, factored, is_small
 from .density import Density, Point
+from .display import EXP, as_written, doubled, one_root
 from .parts import Parts, fresh
 from .separate import Separated, in_order
 
-f, T, a, b, c, d, g, V, exp = map(sp.Function, ["f", "T", "a", "b", "c", "d", "g", "V", "exp"])
+f, T, a, b, c, d, g, V = map(sp.Function, "fTabcdgV")
 b1, b2 = sp.Function("b'"), sp.Function("b''")
-_t = sp.Dummy()
-EXP = {exp: sp.Lambda(_t, sp.exp(_t))}
 
 
 def checked(left: Any, right: Any, reason: str, at: Sequence[Point], where: Mapping) -> Step:
@@ -35,51 +34,12 @@ def checked(left: Any, right: Any, reason: str, at: Sequence[Point], where: Mapp
     return numerical(left, right, reason, at=at, where=where)
 
 
-def as_written(density: sp.Expr) -> sp.Expr:
-    """A density as books print it: constants first, under one root, and exp(·) last."""
-    factors = list(sp.Mul.make_args(density))
-    last = [exp(k.exp) for k in factors if isinstance(k, sp.exp) and sp.denom(k.exp) != 1]
-    factors = [k for k in factors if not (isinstance(k, sp.exp) and sp.denom(k.exp) != 1)]
-    roots = [k for k in factors if k.is_Pow and k.exp.is_Rational and k.exp.q == 2]
-    first = []
-    if len(roots) > 1 and all(k > 0 for k in factors if k.is_Rational):
-        roots += [k for k in factors if k.is_Rational]
-        square = sp.Mul(*(k**2 for k in roots))
-        flip = sp.numer(square) == 1
-        root = sp.sqrt(1 / square if flip else square, evaluate=False)
-        first, factors = [over(1, root) if flip else root], [k for k in factors if k not in roots]
-    factors.sort(key=lambda k: (not isinstance(k, sp.binomial), k.as_base_exp()[0].is_Add))
-    return times(*first, *factors, *last)
-
-
-def one_root(expr: Any) -> Any:
-    """(−2θ)^(−1/2) in place of SymPy's −√2 √(−θ)/(2θ); anything else as it is."""
-    if expr is None or not expr.is_Mul or len(expr.free_symbols) != 1:
-        return expr
-    (x,), (square, power) = expr.free_symbols, (expr**2).as_coeff_Mul()
-    base, k = power.as_base_exp()
-    if (
-        base != x
-        or not k.is_odd
-        or not (scale := sp.real_root(square ** sp.sign(k), abs(k))).is_Rational
-    ):
-        return expr
-    return times(sp.sign(expr.subs(x, 1 / scale)), sp.Pow(scale * x, k / 2, evaluate=False))
-
-
-def doubled(deviance: sp.Expr) -> sp.Expr:
-    """A deviance as 2(logarithms + the rest)."""
-    halves = [term / 2 for term in sp.Add.make_args(deviance)]
-    halves.sort(key=lambda term: (not term.has(sp.log), len(str(term)), str(term)))
-    return times(2, add(*halves)) if len(halves) > 1 else deviance
-
-
 def opening(density: Density) -> Step:
     """The line that states the density."""
     words = "the probability of" if density.support.discrete else "the density at"
     relation = "=" if density.support.discrete else "in"
     reason = f"{words} {plain(density.y)} {relation} {density.support.written(prose, '…')}"
-    return defined(f(density.y), as_written(density.f), reason.replace("oo", "∞"))
+    return defined(f(density.y), as_written(density.f, density.y), reason.replace("oo", "∞"))
 
 
 def _sum(expr: sp.Expr, density: Density) -> list[sp.Expr]:
@@ -93,10 +53,11 @@ def rearrangement(density: Density, found: Separated, parts: Parts, at: list[Poi
     phi = fresh("phi", density) if m.name == "phi" or y.name == "phi" else sp.Symbol("phi")
     names = {theta: parts.theta, b(theta): parts.b, a(phi): parts.a, T(y): found.statistic}
     c_name = c(y, phi) if canonical else c(y)
-    where = {**EXP, **names, c_name: parts.c, f(y): as_written(density.f)}
+    where = {**EXP, **names, c_name: parts.c, f(y): as_written(density.f, density.y)}
 
     in_parameter, minus_b = _sum(found.in_parameter, density), _sum(-parts.b, density)
-    gathered = add(times(found.statistic, found.eta), *in_parameter, *_sum(found.rest, density))
+    mixed = (y, found.eta) if canonical else (found.eta, found.statistic)
+    gathered = add(times(*mixed), *in_parameter, *_sum(found.rest, density))
     top = [times(found.statistic, parts.theta), *minus_b]
     form = add(*(top if parts.a == 1 else [over(add(*top), parts.a)]), *_sum(parts.c, density))
     moves = [f"write the terms in {plain(m)} over {prose(parts.a)}"] * (parts.a != 1)
@@ -104,7 +65,7 @@ def rearrangement(density: Density, found: Separated, parts: Parts, at: list[Poi
     general = (
         add(over(add(times(y, theta), -b(theta)), a(phi)), c_name)
         if canonical
-        else add(times(T(y), theta), -b(theta), c_name)
+        else add(times(theta, T(y)), -b(theta), c_name)
     )
     lines = [
         (add(*found.logs), "take logarithms"),
@@ -154,7 +115,7 @@ def consequences(density: Density, found: Separated, parts: Parts, at: list[Poin
     if parts.b_in_theta is not None:
         first, how = factored(parts.b_in_theta.diff(theta), probe), ""
         second = factored(first.diff(theta), probe)
-    name = f", {plain(mu)}" * (found.statistic == y)
+    name = f", called {plain(mu)}" * (found.statistic == y and parts.mean != mu)
     chain(
         b1(theta), (one_root(first), "differentiate"), (parts.mean, f"{how}the mean of {of}{name}")
     )

@@ -11,7 +11,7 @@ import sympy as sp
 
 from .algebra import Probe, factored
 from .density import Density, Point
-from .floats import Array, without_overflow
+from .floats import Array, safely
 from .parts import Parts
 from .roots import Function, Inverse, along
 
@@ -45,7 +45,8 @@ class Curve:
 
     def compiled(self, expr: sp.Expr, *arguments: sp.Symbol) -> Function:
         """`expr` as a function of arrays for these symbols, the others having their values."""
-        function = without_overflow([*arguments, *self.values], expr.xreplace(self.dispersion))
+        symbols, expr = [*arguments, *self.values], expr.xreplace(self.dispersion)
+        function = safely(symbols, expr, relative=len(arguments) == 1)
         known = [float(value) for value in self.values.values()]
         return lambda *arrays: function(*arrays, *known)
 

@@ -15,7 +15,7 @@ from ...text import listed, number
 from ..notation import plain
 from ..parse import parse
 from .algebra import Probe, TooHard
-from .floats import Array, in_floats, log_abs
+from .floats import Array, in_floats, log_abs, sign_of
 from .mass import Mass, mass_of
 from .support import Support, as_support
 
@@ -36,7 +36,9 @@ class Density:
 
     @cached_property
     def _compiled(self) -> tuple[Callable[..., Array], ...]:
-        return tuple(in_floats([self.y, *self.example], g) for g in (self.f, log_abs(self.f)))
+        return tuple(
+            in_floats([self.y, *self.example], g) for g in (sign_of(self.f), log_abs(self.f))
+        )
 
     def log_f(self, y: Array, at: Point) -> Array:
         return self._compiled[1](y, *(at[symbol] for symbol in self.example))
@@ -45,17 +47,19 @@ class Density:
         """The mass at these values of the symbols, which must make f a density."""
         support = self.support.at(at)
         where = listed(f"{plain(s)} = {number(float(at[s]))}" for s in self.example)
-        if not (support.low < support.high and support.step >= 0):
-            raise LmteachError(f"The support {self.support} is empty or a point at {where}.")
+        if not ((support.high - support.low).is_extended_positive and support.step.is_nonnegative):
+            raise LmteachError(
+                f"The support must run upwards from one number to another, at {where}."
+            )
         try:
             mass = mass_of(lambda y: self.log_f(y, at), support)
             negative = self._compiled[0](mass.y, *(at[symbol] for symbol in self.example)) < 0
         except (NameError, TypeError, NotImplementedError, OverflowError) as error:
             raise TooHard("it holds something that cannot be evaluated on arrays") from error
-        if (bad := negative | np.isnan(mass.weights)).any():
+        if negative.any():
             raise LmteachError(
-                f"This is not a density: at {where} it is negative or undefined at "
-                f"{plain(self.y)} = {number(min(mass.y[bad], key=abs))}. "
+                f"This is not a density: at {where} it is negative at {plain(self.y)} = "
+                f"{number(mass.y[negative][mass.weights[negative].argmax()])}. "
                 "Check the formula, the support and the example."
             )
         if mass.is_one and mass.weights.max() > 1 - 1e-13:
@@ -170,6 +174,7 @@ def read_density(f: Any, y: Any, parameter: Any, support: Any, example: Any) -> 
         lambda part: isinstance(part, sp.Heaviside | sp.KroneckerDelta),
         lambda part: part.rewrite(sp.Piecewise),
     )
+    f = f.replace(sp.Contains(x := sp.Wild("x"), sp.S.Integers), sp.Eq(sp.floor(x), x))
     known |= {symbol.name: symbol for symbol in f.free_symbols}
     if len({symbol.name for symbol in f.free_symbols}) < len(f.free_symbols):
         raise LmteachError("Two symbols in the density have one name; make each symbol once.")

@@ -42,6 +42,19 @@ def log_abs(f: sp.Expr) -> sp.Expr:
     return sp.log(sp.Abs(f, evaluate=False), evaluate=False)
 
 
+def sign_of(f: sp.Expr) -> sp.Expr:
+    """The sign of f, likewise from its factors."""
+    if f.is_Mul:
+        return sp.Mul(*map(sign_of, f.args))
+    if f.is_Pow:
+        return sign_of(f.base) ** f.exp
+    if isinstance(f, _IN_GAMMAS) and (gammas := f.rewrite(sp.gamma, piecewise=False)) != f:
+        return sign_of(gammas)
+    if isinstance(f, sp.Piecewise):
+        return sp.Piecewise(*[(sign_of(piece), where) for piece, where in f.args])
+    return sp.S.One if isinstance(f, sp.exp) else sp.sign(f, evaluate=f.is_number)
+
+
 def _careful(expr: sp.Expr) -> sp.Expr:
     """The same value through expm1, log1p and xlogy: accurate near 0, and 0 log 0 = 0."""
     if not isinstance(expr, sp.Add | sp.Mul | sp.Pow | sp.log | sp.Abs):
@@ -85,21 +98,32 @@ def _bounded_exp(x: mpmath.mpf) -> mpmath.mpf:
     return mpmath.exp(x)
 
 
-def without_overflow(symbols: Sequence[sp.Symbol], expr: sp.Expr) -> Callable[..., Array]:
+def _cancellation(expr: sp.Expr) -> sp.Expr:
+    """How many times larger the terms of the sums in `expr` are than the sums themselves."""
+    sums = [total for total in expr.atoms(sp.Add) if total.has(sp.Function, sp.Pow)]
+    return sp.Add(*(sp.Abs(t / total, evaluate=False) for total in sums for t in total.args))
+
+
+def safely(
+    symbols: Sequence[sp.Symbol], expr: sp.Expr, relative: bool = False
+) -> Callable[..., Array]:
     """Like `in_floats`, but where that meets ∞/∞ or 0/0 the value is found in high precision.
 
+    If `relative`, so it is where six digits or more cancel.
+
     >>> x = sp.Symbol("x")
-    >>> without_overflow([x], x * sp.exp(x) / (sp.exp(x) - 1))([0, 800])
+    >>> safely([x], x * sp.exp(x) / (sp.exp(x) - 1))([0, 800])
     array([  1., 800.])
     """
-    quick = in_floats(symbols, expr)
+    quick, loss = in_floats(symbols, expr), _cancellation(expr) if relative else 0
+    loss_at = in_floats(symbols, loss) if loss else lambda *_: 0
     slow = sp.lambdify(
         symbols, expr, [{"exp": _bounded_exp}, "mpmath"], dummify=True, docstring_limit=0
     )
 
     def limit(point: Array) -> float:
         for nudge in ("0", "1e-30", "-1e-30"):
-            with mpmath.workdps(120), suppress(ArithmeticError, ValueError):
+            with mpmath.workdps(200), suppress(ArithmeticError, ValueError):
                 value = slow(*(mpmath.mpf(x) + mpmath.mpf(nudge) for x in point))
                 if mpmath.im(value) == 0 and not mpmath.isnan(value):
                     return float(mpmath.re(value))
@@ -107,9 +131,10 @@ def without_overflow(symbols: Sequence[sp.Symbol], expr: sp.Expr) -> Callable[..
 
     def function(*values: ArrayLike) -> Array:
         result = quick(*values)
-        if not np.isfinite(result).all():
+        lost = ~np.isfinite(result) | (loss_at(*values) > 1e6)
+        if lost.any():
             points = np.stack(np.broadcast_arrays(*values), axis=-1).astype(float)
-            lost = ~np.isfinite(result) & np.isfinite(points).all(axis=-1)
+            lost &= np.isfinite(points).all(axis=-1)
             distinct, back = np.unique(points[lost], axis=0, return_inverse=True)
             result[lost] = np.array([limit(point) for point in distinct])[back.ravel()]
         return result

@@ -6,19 +6,10 @@ import sympy as sp
 
 from ..checks import defined, is_zero, meaning, quoted
 from ..derivation import Derivation
-from ..notation import E, Typed, Var, add, latex, over, times
+from ..notation import E, Var, add, over, times
 from ..step import Check, Step
 from .blackboard import a, b, b1, b2, c
-
-
-class Written(sp.Symbol):
-    """A name such as ∂ℓ or ∂θᵢ, which `where` gives a meaning."""
-
-    def _sympystr(self, _: object) -> str:
-        return self.name
-
-    def _latex(self, _: object) -> str:
-        return latex(Typed(self.name.replace("ℓ", "!"))).replace("!", r"\ell ")
+from .display import Written
 
 
 def mean_and_variance() -> Derivation:

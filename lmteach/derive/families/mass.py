@@ -85,7 +85,12 @@ def _sum(log_f: LogDensity, support: Support) -> Mass:
     y = origin + step * np.arange(-_TERMS, _TERMS + 1)
     y = np.array(support.values, float) if support.values else y
     y = y[(low - step / 2 < y) & (y < high + step / 2)].clip(low, high)
-    parts = [Mass(y, np.exp(log_f(y)))]
+    weights = np.exp(log_f(y))
+    parts = [Mass(y, np.where(np.isnan(weights), 0, weights))]
+    if abs(parts[0].total - 1) < 1e-12 and not (parts[0].weights[[0, -1]] > 1e-30).all():
+        return parts[0]
+    if np.isnan(weights).any():
+        return Mass(y, parts[0].weights, np.inf)
     for start, end in (y[-1], high), (low, y[0]):
         if end - start > step / 2:
             shift = step / 2 if end == high else -step / 2

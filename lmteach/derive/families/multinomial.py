@@ -65,7 +65,7 @@ def multinomial(categories: int = 3) -> ExponentialFamily:
         (add(*logs, sp.log(ways)), "take logarithms"),
         (add(*replaced.args, sp.log(ways)), "the counts add up to n, so the last is not free"),
         (add(*gathered, -cumulant, sp.log(ways)), "gather the terms in each count"),
-        (add(*general, -b(theta), c(y)), "the exponential form, where"),
+        (add(*general, -b(theta), c(y)), "the exponential form, with the parts below"),
     ]
     steps, left = [defined(f(y), where[f(y)], "the probability of these counts")], sp.log(f(y))
     for right, reason in lines:
@@ -97,8 +97,14 @@ def multinomial(categories: int = 3) -> ExponentialFamily:
         "canonical",
         "multinomial",
         Derivation("The multinomial distribution", steps, ["n is held fixed"], conclusion),
-        sp.ImmutableMatrix(ys),
-        *(natural, cumulant, sp.S.One, sp.log(ways).doit(), mean, variance, in_theta),
+        statistic=sp.ImmutableMatrix(ys),
+        theta=natural,
+        b=cumulant,
+        a=sp.S.One,
+        c=sp.log(ways).doit(),
+        mean=mean,
+        variance=variance,
+        cumulant=in_theta,
         theta_symbol=sp.ImmutableMatrix(thetas),
         form_steps=form_steps,
     )

@@ -13,6 +13,7 @@ from functools import cache
 from typing import Any
 
 import sympy as sp
+from sympy.polys.polyerrors import BasePolynomialError
 
 from ...errors import LmteachError
 from ...text import listed
@@ -39,23 +40,28 @@ _RANK_TWO = (
 )
 
 
-def _family(name: str, density: Density, found: Separated, others: list[Point]) -> Any:
+def _family(
+    name: str, density: Density, found: Separated, others: list[Point]
+) -> ExponentialFamily:
     y, m, parts = density.y, density.parameter, find_parts(density, found)
     for symbol in sorted(parts.a.free_symbols - density.support.symbols, key=str):
         density.neighbours(symbol)
     points, examples = density.points, [density.example, *others]
     chosen = [points[0], points[len(points) // 2], points[-1]]
-    at = [{**example, y: point} for example, point in zip(examples, chosen, strict=True)]
+    at: list[Point] = [
+        {**example, y: point} for example, point in zip(examples, chosen, strict=True)
+    ]
     form = rearrangement(density, found, parts, at)
-    steps = form + consequences(density, found, parts, at)
-    canonical = found.statistic == y
+    canonical, evaluable = found.statistic == y, not parts.variance.has(sp.Derivative)
+    steps = form + (consequences(density, found, parts, at) if canonical or evaluable else [])
+    closed = parts.in_mean
     conclusion = f"This is an exponential family in {plain(m)}, canonical in {plain(y)}."
     if not canonical:
         conclusion = (
             f"This is an exponential family in {plain(m)}, but in the statistic "
             f"{prose(found.statistic)} and not in {plain(y)} itself."
         )
-    elif parts.in_mean is None:
+    elif closed is None:
         conclusion += (
             f" No closed form was found for {plain(m)} in terms of the mean, so the link, the "
             "variance function and the deviance need a numerical root."
@@ -64,9 +70,17 @@ def _family(name: str, density: Density, found: Separated, others: list[Point]) 
         "canonical" if canonical else "statistic",
         name,
         _derivation(name, density, steps, conclusion),
-        found.statistic,
-        *(parts.theta, parts.b, parts.a, parts.c, parts.mean, parts.variance, parts.b_in_theta),
-        *(getattr(parts.in_mean, x, None) for x in ("variance_function", "link", "unit_deviance")),
+        statistic=found.statistic,
+        theta=parts.theta,
+        b=parts.b,
+        a=parts.a,
+        c=parts.c,
+        mean=parts.mean,
+        variance=parts.variance,
+        cumulant=parts.b_in_theta,
+        variance_function=closed and closed.variance_function,
+        link=closed and closed.link,
+        unit_deviance=closed and closed.unit_deviance,
         theta_symbol=parts.theta_symbol,
         mu_symbol=parts.mu_symbol,
         form_steps=len(form),
@@ -104,8 +118,12 @@ def recognise(density: Density, name: str) -> ExponentialFamily:
         return _family(name, density, found, others)
     except TooHard as error:
         why = str(error)
-    except (StepError, sp.PolynomialError):
+    except StepError:
         why = "a line of the rearrangement could not be checked near the example"
+    except LmteachError:
+        raise
+    except (ArithmeticError, NotImplementedError, TypeError, ValueError, BasePolynomialError):
+        why = "SymPy could not work with it"
     mend = "Try another example, or write the density in another way."
     return verdict("undecided", [opening(density)], f"Undecided: {why}. {mend}")
 
@@ -142,6 +160,7 @@ def exponential_family(
         if (y, parameter, support, example) == ("y", None, None, {}):
             return _named(key(density))
         name, density, usual, default, values = NAMED[key(density)]
+        density = density.replace("y", name_of(y))
         parameter, support = parameter or usual, default if support is None else support
         if isinstance(example, Mapping):
             example = values | {name_of(symbol): value for symbol, value in example.items()}

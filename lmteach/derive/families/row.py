@@ -18,7 +18,7 @@ from ..parse import parse
 from ..step import Step
 from .algebra import Probe, factored, is_small
 from .blackboard import V, a, checked, g
-from .identities import Written
+from .display import Written
 from .named import key
 from .recognise import exponential_family
 from .result import ExponentialFamily

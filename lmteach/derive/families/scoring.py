@@ -7,11 +7,11 @@ import sympy as sp
 
 from ..checks import defined
 from ..derivation import Derivation
-from ..notation import TypedMatrix, add, over, times
+from ..notation import add, over, times
 from ..step import Check, Step
 from .algebra import factored
 from .blackboard import V, a, b, c
-from .identities import Written
+from .display import Written
 from .row import (
     curvature,
     dbeta,
@@ -96,7 +96,9 @@ def _update() -> list[Step]:
     scoring = sp.MatAdd(beta, times(inverse, X.T, W, residual))
     check = Check("proved", lambda u, _, v: (u - v).doit().expand().doit().is_ZeroMatrix)
     return [
-        defined(TypedMatrix("β⁺", p, 1), scoring, "Fisher scoring: add information⁻¹ × score"),
+        defined(
+            sp.MatrixSymbol("beta_new", p, 1), scoring, "Fisher scoring: add information⁻¹ × score"
+        ),
         Step(scoring, times(inverse, X.T, W, z), "multiply out, and cancel the inverse", check),
     ]
 

@@ -83,8 +83,8 @@ class Support:
 
 
 def _listed(values: list[sp.Expr]) -> Support:
-    if not 2 <= len(set(values)) <= 10_000 or not all(value.is_number for value in values):
-        raise LmteachError(f"A listed support needs from 2 to 10,000 numbers. {_WAYS}")
+    if not 2 <= len(set(values)) <= 10_000 or not all(v.is_number and v.is_real for v in values):
+        raise LmteachError(f"A listed support needs from 2 to 10,000 finite numbers. {_WAYS}")
     values = sorted({sp.nsimplify(value, rational=True) for value in values})
     gaps = {b - a for a, b in pairwise(values)}
     if len(gaps) == 1:
@@ -107,7 +107,7 @@ def _from_text(text: str, read: Callable[[str], sp.Expr]) -> Support:
         return Support(-sp.oo, sp.oo, sp.S.One)
     if words.count("...") == 1 and "..." in words[2:][-2:]:
         first = [value(word) for word in words[: words.index("...")]]
-        if len({sp.expand(b - a) for a, b in pairwise(first)}) == 1:
+        if len({sp.expand(b - a) for a, b in pairwise(first)}) == 1 and first[0] != first[1]:
             last = sp.oo if words[-1] == "..." else value(words[-1])
             return Support(first[0], last, first[1] - first[0])
     raise LmteachError(f"The support {text!r} cannot be read. {_WAYS}")
@@ -122,7 +122,7 @@ def as_support(given: object, read: Callable[[str], sp.Expr]) -> Support:
         given = sp.Range(given.start, given.stop, given.step)
     if isinstance(given, sp.Range):
         return Support(given.start, given.stop - given.step, given.step)
-    if isinstance(given, sp.FiniteSet | list | tuple | set):
+    if isinstance(given, sp.FiniteSet | list | tuple | set | np.ndarray):
         return _listed([read(str(value)) for value in given])
     if isinstance(given, sp.Interval):
         return Support(given.start, given.end)
@@ -135,6 +135,10 @@ def as_support(given: object, read: Callable[[str], sp.Expr]) -> Support:
             high = interval.end - int(bool(interval.right_open))
             low = sp.Max(low, grid.low)
             return Support(sp.ceiling(low) if low.is_number else low, sp.Min(high, grid.high), one)
+    if isinstance(given, sp.Complement):
+        grid = as_support(given.args[0], read)
+        if not grid.values and given.args[1] == sp.FiniteSet(grid.low):
+            return replace(grid, low=grid.low + grid.step)
     if isinstance(given, sp.ImageSet) and len(given.base_sets) == 1:
         grid, image = as_support(given.base_sets[0], read), given.lamda
         slope = image.expr.diff(*image.variables)

@@ -8,7 +8,8 @@ import sympy as sp
 from ...text import tex
 from ..layout import _formula, _words
 from ..notation import Typed, add, latex, plain
-from .blackboard import a, b, c, d, doubled, g, one_root
+from .blackboard import a, b, c, d, g
+from .display import doubled, one_root
 from .recognise import exponential_family
 from .result import ExponentialFamily
 from .separate import in_order

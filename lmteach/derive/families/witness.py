@@ -11,12 +11,12 @@ import numpy as np
 import sympy as sp
 
 from ..checks import defined
-from ..notation import add, plain, times
+from ..notation import add, over, plain, times
 from ..step import Check, Step
 from .blackboard import opening
 from .density import Density, Point
 
-D, ell, f = sp.Function("D"), sp.Function("ell"), sp.Function("f")
+D, f = sp.Function("D"), sp.Function("f")
 
 
 def _shown(x: sp.Expr) -> sp.Expr:
@@ -47,7 +47,7 @@ def moving_support(density: Density, others: list[Point]) -> list[Step] | None:
             if log_f == -np.inf and _value(density, y, m).is_zero:
                 here, there = f(_shown(y), _shown(m0)), f(_shown(y), _shown(m))
                 return [
-                    opening(density),
+                    replace(opening(density), left=f(density.y, density.parameter)),
                     Step(here, 0, f"possible at this {plain(density.parameter)}", check, "≠"),
                     Step(there, 0, "and impossible at this one", check),
                 ]
@@ -67,10 +67,10 @@ def rank_two(density: Density, others: list[Point]) -> list[Step] | None:
     m0, m1, m2 = (_shown(at[m]) for at in (density.example, *others))
 
     def difference(y: sp.Expr, m: sp.Expr) -> sp.Expr:
-        return add(ell(y, m), -ell(y0, m), -ell(y, m0), ell(y0, m0))
+        return sp.log(over(times(f(y, m), f(y0, m0)), times(f(y0, m), f(y, m0))), evaluate=False)
 
     def value(side: sp.Expr) -> sp.Expr:
-        side = side.replace(D, difference).replace(ell, lambda *x: sp.log(_value(density, *x)))
+        side = side.replace(D, difference).replace(f, lambda *point: _value(density, *point))
         return side.doit().evalf(50)
 
     def holds(left: Any, relation: str, right: Any) -> bool:
@@ -84,11 +84,10 @@ def rank_two(density: Density, others: list[Point]) -> list[Step] | None:
     if not holds(sides[0], "≠", sides[1]):
         return None
     check = Check("numerical", holds)
-    alone = f"terms in {plain(y)} alone or {plain(m)} alone cancel"
+    alone = f"factors in {plain(y)} alone or {plain(m)} alone cancel"
     gap = sp.Float(f"{float(value(sides[0]) - value(sides[1])):.4g}")
     return [
-        opening(density),
-        defined(ell(y, m), sp.log(f(y)), "the log-likelihood"),
+        replace(opening(density), left=f(y, m)),
         defined(D(y, m), difference(y, m), alone),
         Step(add(sides[0], times(-1, *sides[1].args)), gap, "evaluate", check, "≈"),
         Step(*sides, "so the two products differ", check, "≠"),
