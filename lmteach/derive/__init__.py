@@ -1,6 +1,6 @@
 """Derivations whose every step is computed and checked."""
 
-from . import families
+from . import families, randomized
 from .checks import defined, enumerated, numerical, proved, quoted
 from .derivation import Derivation
 from .families import *  # noqa: F403
@@ -19,6 +19,7 @@ from .moments import (
     whitening,
 )
 from .projection import cooks_distance, deletion, hat_matrix, hat_trace, residuals
+from .randomized import *  # noqa: F403
 from .solving import (
     estimability,
     least_squares_estimator,
@@ -68,3 +69,4 @@ __all__ = [
     "whitening",
 ]
 __all__ += families.__all__
+__all__ += randomized.__all__

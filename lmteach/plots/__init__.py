@@ -4,6 +4,7 @@ from . import palette
 from .added import added_variable
 from .canvas import describe, figure, literal
 from .curve import fitted_curve
+from .field import field_plan
 from .generalized import binned_residuals, calibration, mean_against_variance, rootogram
 from .matrices import matrix
 from .overview import diagnostics
@@ -20,6 +21,7 @@ __all__ = [
     "calibration",
     "describe",
     "diagnostics",
+    "field_plan",
     "figure",
     "fitted_curve",
     "literal",

@@ -8,7 +8,7 @@ block, then an order for the blocks that differ. Crossing has no such formula, s
 collected by swapping levels until nothing new appears.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from math import comb, log
 
@@ -125,8 +125,8 @@ def collect(units: Structure, labels: Vector) -> Matrix | None:
     """Every distinct rearrangement of the labels, in a fixed order; None if over `MOST`."""
     found = {labels.tobytes()}
 
-    def table(rows: object) -> Matrix:
-        return np.frombuffer(b"".join(rows), labels.dtype).reshape(-1, units.n)  # type: ignore[arg-type]
+    def table(rows: Iterable[bytes]) -> Matrix:
+        return np.frombuffer(b"".join(rows), labels.dtype).reshape(-1, units.n)
 
     for swaps in _swaps(units):
         so_far = table(found)

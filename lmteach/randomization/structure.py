@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from math import factorial, lgamma, prod
+from typing import Any
 
 import numpy as np
 
@@ -21,9 +22,10 @@ from ..design import Matrix, Vector
 from ..design.formula import parse_formula
 from ..errors import LmteachError
 from ..text import listed
+from .orders import random_orders
 
 MOST_FACTORS = 8
-BATCH = 250_000  # values shuffled at a time
+BATCH = 100_000  # values shuffled at a time
 
 Axes = frozenset[int]
 
@@ -125,20 +127,20 @@ class Structure:
         """The number of randomizations."""
         return prod(factorial(size) ** self.classes(f) for f, size in enumerate(self.shape))
 
-    def shuffle(self, values: Vector, times: int = 1, *, seed: object) -> Matrix:
+    def shuffle(self, values: Vector, times: int = 1, *, seed: Any) -> Matrix:
         """A row of the units' values for each of so many independent randomizations."""
-        rng = np.random.default_rng(seed)  # type: ignore[call-overload]
-        values = self._one_each(values).reshape(self.shape)
-        values = np.broadcast_to(values, (times, *self.shape))
+        rng = np.random.default_rng(seed)
+        values, source = self._one_each(values), None
         for f, size in enumerate(self.shape):
-            own = [m if g == f or g in self.above[f] else 1 for g, m in enumerate(self.shape)]
-            if tuple(own) == self.shape:  # single units move, so they need no index
-                values = rng.permuted(values, axis=f + 1)
-            elif size > 1:
-                levels = np.arange(size).reshape(-1, *[1] * (len(own) - f - 1))
-                order = rng.permuted(np.broadcast_to(levels, (times, *own)), axis=f + 1)
-                values = np.take_along_axis(values, order, axis=f + 1)
-        return values.reshape(times, self.n)
+            if size > 1:
+                own = [m if g == f or g in self.above[f] else 1 for g, m in enumerate(self.shape)]
+                moved = random_orders(rng, times * self.classes(f), size).reshape(times, *own)
+                if (stride := prod(self.shape[f + 1 :])) > 1:
+                    moved *= stride
+                source = moved if source is None else source + moved
+        return values.take(np.zeros(times, int) if source is None else source).reshape(
+            times, self.n
+        )
 
     def batches(self, total: int) -> Iterator[range]:
         """0 to `total` in runs so short that a row of n values for each takes little memory."""
