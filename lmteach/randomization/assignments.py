@@ -148,7 +148,7 @@ def _swaps(units: Structure) -> Iterator[list[Vector]]:
     for f, size in enumerate(units.shape):
         above = sorted(units.above[f])
         for place in np.ndindex(*(units.shape[g] for g in above)):
-            inside = (place == levels[above].T).all(axis=1)
+            inside = np.all(np.equal(levels[above].T, place), axis=1)
             members = [identity[inside & (levels[f] == j)] for j in range(size)]
             for j in range(1, size):
                 swaps = [identity.copy() for _ in range(j)]

@@ -26,13 +26,12 @@ from .symbols import (
     l,
     m,
     n,
-    ones,
     sigma,
 )
 
 AT_RANDOM = "all n! allocations of units to labels are equally likely"
 DEVIATIONS = "the units’ fixed deviations eⱼ have Σeⱼ = 0 and Σeⱼ² = (n − 1)σ²"
-COVARIANCE = times(sigma**2, sp.MatAdd(I, sp.MatMul(-1, J, 1 / n)))
+CENTRING = sp.MatAdd(I, sp.MatMul(-1, J, 1 / n))
 BOTH = over(1, times(n, add(n, -1)))  # the chance that two given labels get two given units
 
 
@@ -86,8 +85,8 @@ def randomized_errors() -> Derivation:
         listed(products, -times(sigma**2, add(n, -1)), "the products are (Σeⱼ)² − Σeⱼ²"),
         listed(Cov(epsilon(i), epsilon(k)), covariance, "E(δᵢⱼδₖₗ), and δᵢⱼδₖⱼ = 0"),
         listed(covariance, -(sigma**2) / n, "put in the sum of the products"),
-        listed(V(errors), COVARIANCE, "collect them; J is all ones"),
-        listed(times(COVARIANCE, ones), 0, "J1 = n1"),
+        listed(V(errors), times(sigma**2, CENTRING), "collect them; J is all ones"),
+        listed(Var(Total(epsilon(j))), 0, "each row of I − J/n adds up to 0"),
     ]
     return Derivation(
         "The errors that randomization makes",

@@ -7,7 +7,7 @@ import sympy as sp
 from ..checks import defined
 from ..derivation import Derivation
 from ..notation import E, Typed, TypedMatrix, Var, add, over, times
-from .complete import COVARIANCE
+from .complete import CENTRING
 from .listing import Trial, completely_randomized, knowing, lister
 from .symbols import I, J, errors, n, sigma, t
 
@@ -49,7 +49,7 @@ def randomized_contrast() -> Derivation:
     """
     listed = lister(_experiments())
     usual = times(sigma**2, c.T, c)
-    sandwich = times(c.T, COVARIANCE, c)
+    sandwich = times(sigma**2, c.T, CENTRING, c)
     opened = sp.MatAdd(usual, sp.MatMul(-1, sigma**2, c.T, J, c, 1 / n))
     steps = [
         listed(Var(times(c.T, Y)), sandwich, "only ε is random, and Var(c′ε) = c′V(ε)c"),
@@ -70,7 +70,7 @@ def randomized_contrast() -> Derivation:
         "Contrasts keep their usual variance",
         steps,
         [ADDITIVE, RANDOMIZED, "Σcᵢ = 0"],
-        "Comparisons of treatments cannot tell these errors from independent ones.",
+        "Every comparison of treatments has the variance that independent errors would give it.",
     )
 
 
@@ -83,7 +83,7 @@ def randomized_rss() -> Derivation:
     """
     listed = lister(_experiments())
     in_errors = E(times(errors.T, M, errors))
-    trace = sp.Trace(times(M, COVARIANCE))
+    trace = times(sigma**2, sp.Trace(times(M, CENTRING)))
     opened = add(times(sigma**2, sp.Trace(M)), -times(over(sigma**2, n), sp.Trace(times(M, J))))
     kept = times(sigma**2, sp.Trace(M))
     steps = [

@@ -13,7 +13,7 @@ from ...randomization import Units
 from ..checks import differences
 from ..notation import Cov, E, Var
 from ..step import Check, Step
-from .symbols import I, J, N, Total, V, delta, e, epsilon, errors, i, j, k, l, m, n, ones, sigma
+from .symbols import I, J, N, Total, V, delta, e, epsilon, errors, i, j, k, l, m, n, sigma
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,7 @@ def trial(units: Units) -> Trial:
     u = np.random.default_rng(units.n).choice(10 * units.n, units.n, replace=False)
     deviations = (units.n * u - u.sum()).tolist()
     size = units.n
-    names = {n: size, N: size, I: sp.eye(size), J: sp.ones(size), ones: sp.ones(size, 1)}
+    names = {n: size, N: size, I: sp.eye(size), J: sp.ones(size)}
     names |= {sigma: sp.sqrt(sp.Rational(sum(d * d for d in deviations), size - 1))}
     names |= {i: 0, k: 1, j: size - 1, l: 0}
     return knowing(Trial(deviations, units.randomizations(), {}), names)

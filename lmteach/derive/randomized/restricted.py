@@ -9,11 +9,11 @@ from ...errors import LmteachError
 from ...randomization import Units
 from ..checks import defined
 from ..derivation import Derivation
-from ..notation import E, Typed, TypedMatrix, over, times
+from ..notation import E, Typed, TypedMatrix, Var, over, times
 from .listing import knowing, lister, trial
 from .symbols import I, J, V, errors, n
 
-MOST = 11_000  # randomizations
+MOST = 1000  # randomizations
 MOST_STRATA = 9
 SUBSCRIPTS = "₁₂₃₄₅₆₇₈₉"
 
@@ -41,6 +41,8 @@ def restricted_randomization(units: Units | None = None) -> Derivation:
     names = {e: sp.Matrix(case.deviations), **dict(zip(xi, squares, strict=True))}
     for P, stratum in zip(S, units.strata, strict=True):  # n S holds whole numbers
         names[P] = sp.Matrix(np.rint(units.n * units.projector(stratum)).astype(int)) / units.n
+    c = TypedMatrix("c", n, 1)
+    names[c] = units.n * names[S[-1]][:, 0]
     listed = lister([knowing(case, names)])
     covariance = sp.MatAdd(*map(times, xi, S))
     steps = [
@@ -51,7 +53,7 @@ def restricted_randomization(units: Units | None = None) -> Derivation:
         ),
         listed(E(errors), 0, "each label is as likely to get any unit"),
         listed(V(errors), covariance, f"average over all {units.count:,} randomizations"),
-        listed(times(covariance, S[-1]), times(xi[-1], S[-1]), "the strata are orthogonal"),
+        listed(Var(times(c.T, errors)), times(xi[-1], c.T, c), f"for any c with {S[-1].name}c = c"),
     ]
     return Derivation(
         f"The covariance of the units {units.formula}",

@@ -11,7 +11,7 @@ n, N, m, t, i, j, k, l = sp.symbols("n N m t i j k l", integer=True, positive=Tr
 sigma = sp.Symbol("sigma", positive=True)
 V = sp.Function("V")
 I, J = sp.Identity(n), TypedMatrix("J", n, n)
-errors, ones = TypedMatrix("ε", n, 1), TypedMatrix("1", n, 1)
+errors = TypedMatrix("ε", n, 1)
 LOWERED = str.maketrans("ijkl", "ᵢⱼₖₗ")
 
 

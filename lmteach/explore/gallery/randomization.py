@@ -35,7 +35,7 @@ from .. import (
 
 MOST_SHUFFLES = 20_000
 MOST_UNITS = 90
-SHOWN = 6  # labels whose covariances are drawn
+SHOWN = 5  # labels whose covariances are drawn
 BINS = 32
 
 
@@ -142,7 +142,7 @@ def draw(state: State, given: Variables, orders: Any) -> Scene:
     covariance = np.full((first.shape[1],) * 2, np.nan)
     if count and varies:  # the errors' mean is known to be 0
         covariance = first.T @ first / count / null.y.var(ddof=1)
-    names = [f"ε{digit}" for digit in "₁₂₃₄₅₆"[:n]]
+    names = [f"ε{digit}" for digit in "₁₂₃₄₅"[:n]]
     comment = (
         f"The covariance settles at 1 − 1/n = {1 - 1 / n:.2f} on the diagonal and −1/n = "
         f"−{1 / n:.2f} off it: a good unit under one label is lost to all the others."

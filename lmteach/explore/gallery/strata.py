@@ -112,7 +112,7 @@ def strata() -> Explorer:
     names: dict[Any, str] = {key: design.name for key, design in DESIGNS.items()}
     return Explorer(
         title="Strata",
-        instruction="Choose a design and shuffle it. What moves together? Then change the field.",
+        instruction="Each plot gets a or A, and b or B. Shuffle each design: what moves together?",
         description=(
             "A field of 16 plots of uneven fertility, labelled with two treatment factors. Beside "
             "it, the covariance of the randomized errors, in which plots that move together form "

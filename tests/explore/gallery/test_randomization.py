@@ -20,7 +20,7 @@ def test_the_covariance_and_the_p_value_settle():
     exact = lt.randomization_test("weight ~ group", PLANTS.groupby("group", observed=True).head(2))
     assert explorer.readouts["p by shuffling"] == pytest.approx(exact.p_value, abs=0.015)
     (cells,) = explorer.scene.marks["covariance"]
-    np.testing.assert_allclose(cells.values, np.eye(6) - 1 / 6, atol=0.03)
+    np.testing.assert_allclose(cells.values, np.eye(5) - 1 / 6, atol=0.03)
 
 
 def test_the_labels_on_show_give_the_f_on_show():
