@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+import lmteach as lt
+from lmteach.explore.gallery.projection import seen
+
+X = [-1, 0, 1]
+
+
+@pytest.mark.parametrize("p", [1, 2, 3])
+def test_readouts_agree_with_polyfit_after_a_drag(p):
+    explorer = lt.explore.projection().set(p=p).drag("point-1", y=4.5)
+    y = np.array([1, 4.5, 5])
+    y_hat = np.polyval(np.polyfit(X, y, p - 1), X)
+    found = [explorer.readouts[name] for name in ("‖y‖²", "‖ŷ‖²", "‖e‖²", "ŷ′e")]
+    assert found == pytest.approx([y @ y, y_hat @ y_hat, np.sum((y - y_hat) ** 2), 0], abs=1e-9)
+
+
+@pytest.mark.parametrize("times", [1, 2])
+def test_fitting_the_fitted_values_changes_nothing(times):
+    explorer = lt.explore.projection().press("Replace y by ŷ", times)
+    assert explorer.state.y == pytest.approx([0, 2, 4], abs=1e-12)
+    assert "leaves it where it is" in explorer.comment
+
+
+def test_turning_changes_the_picture_and_no_number():
+    explorer = lt.explore.projection()
+    readouts, tip = explorer.readouts, seen(explorer.state, explorer.state.y)
+    explorer.drag("view", 3, -1)
+    assert explorer.readouts == readouts
+    assert np.linalg.norm(seen(explorer.state, explorer.state.y) - tip) > 0.5
+
+
+def test_edge_on_shows_all_of_e_and_from_above_none_of_it():
+    explorer, ends = lt.explore.projection(), np.array([[0, 2, 4], [1, 0, 5]])
+    for button, e in ("Look edge on", [0, np.sqrt(6)]), ("Look from above", [0, 0]):
+        shown = np.diff(seen(explorer.press(button).state, ends)).ravel()
+        assert shown == pytest.approx(e, abs=1e-12)
