@@ -15,6 +15,7 @@ from math import comb, log
 import numpy as np
 
 from ..design import Matrix, Vector
+from .blocks import Blocks
 from .structure import Structure
 
 MOST = 200_000
@@ -29,13 +30,15 @@ class Assignments:
     key: bytes
 
 
-def assignments(units: Structure, labels: Vector) -> Assignments | None:
+def assignments(units: Structure | Blocks, labels: Vector) -> Assignments | None:
     """All that randomization can make of these whole-number labels; None if over `MOST`.
 
     >>> plots = Structure(("plot",), (3,), (frozenset(),))
     >>> assignments(plots, np.array([1, 0, 0])).take(np.arange(3)).tolist()
     [[0, 0, 1], [0, 1, 0], [1, 0, 0]]
     """
+    if isinstance(units, Blocks):
+        return _unequal(units, labels)
     if len(units.shape) == 1 or (labels == labels[0]).all():
         return _orders(labels)
     if all(0 in above for above in units.above[1:]):
@@ -95,8 +98,7 @@ def _nested(units: Structure, labels: Vector) -> Assignments | None:
         filled = []
         for block in blocks:
             k, own = np.divmod(k, block.count)
-            few = block.count < len(k)
-            filled.append(block.take(np.arange(block.count))[own] if few else block.take(own))
+            filled.append(_taken(block, own))
         rows = np.stack(filled, axis=1)
         if orders.count > 1:
             source = orders.take(order).argsort(axis=1, kind="stable").argsort(axis=1)
@@ -104,6 +106,31 @@ def _nested(units: Structure, labels: Vector) -> Assignments | None:
         return rows.reshape(len(k), -1)
 
     return Assignments(within * orders.count, take, b"".join(block.key for block in blocks))
+
+
+def _unequal(units: Blocks, labels: Vector) -> Assignments | None:
+    """An order within each block, and the blocks stay where they are."""
+    mixed, count = [], 1
+    for places in np.split(np.arange(units.n), units.starts[1:]):
+        block = _orders(labels[places])
+        if block is None or (count := count * block.count) > MOST:
+            return None
+        if block.count > 1:
+            mixed.append((places, block))
+
+    def take(k: Vector) -> Matrix:
+        rows = np.tile(labels, (len(k), 1))
+        for places, block in mixed:
+            k, own = np.divmod(k, block.count)
+            rows[:, places] = _taken(block, own)
+        return rows
+
+    return Assignments(count, take, np.sort(labels).tobytes())
+
+
+def _taken(block: Assignments, k: Vector) -> Matrix:
+    """`block.take(k)`, building each row only once if k has many repeats."""
+    return block.take(np.arange(block.count))[k] if block.count < len(k) else block.take(k)
 
 
 def _crossed(units: Structure, labels: Vector) -> Assignments | None:

@@ -9,9 +9,9 @@ from ..design import Vector
 from ..design.table import level_name, require, rows_named
 from ..errors import LmteachError
 from ..text import counted, listed
+from .blocks import WITHIN, Blocks
 from .structure import Axes, Structure, nesting
 
-WITHIN = "Within"
 WHY = (
     "Randomization can exchange only groups that are alike, so the strata need equal groups and "
     "no missing plot. Check units=, or fit the blocks as terms with lt.lm."
@@ -40,16 +40,10 @@ def lay_out(table: pd.DataFrame, text: str | None) -> Layout:
     >>> found.units.strata, found.order.tolist()
     ({'pair': 1, 'Within': 2}, [0, 2, 1, 3])
     """
-    factors, above = ((), ()) if text is None else nesting(text)
-    require(table, factors)
-    if not len(table):
-        raise LmteachError("The data have no rows.")
+    factors, above = _factors(table, text)
     levels: list[Vector] = []
     shape: list[int] = []
     for name, axes in zip(factors, above, strict=True):
-        if (missing := table[name].isna().to_numpy()).any():
-            where = rows_named(table.index, missing)
-            raise LmteachError(f"{name!r} is missing in {where}. Every unit needs its place.")
         group = _cells([levels[g] for g in sorted(axes)], len(table))
         pair = _cells([group, pd.factorize(table[name], sort=True)[0]], len(table))
         sizes = np.bincount(group[np.unique(pair, return_index=True)[1]])
@@ -65,6 +59,25 @@ def lay_out(table: pd.DataFrame, text: str | None) -> Layout:
     every = frozenset(range(len(factors)))
     units = Grouped((*factors, rows), (*shape, int(sizes[0])), (*above, every))
     return Layout(units, np.argsort(cell, kind="stable"))
+
+
+def smallest_groups(table: pd.DataFrame, text: str | None) -> tuple[Blocks, Vector]:
+    """The rows that agree in every column that `text` names, and an order that gathers them."""
+    codes = [pd.factorize(table[name], sort=True)[0] for name in _factors(table, text)[0]]
+    cell = _cells(codes, len(table))
+    return Blocks(np.bincount(cell)), np.argsort(cell, kind="stable")
+
+
+def _factors(table: pd.DataFrame, text: str | None) -> tuple[tuple[str, ...], tuple[Axes, ...]]:
+    factors, above = ((), ()) if text is None else nesting(text)
+    require(table, factors)
+    if not len(table):
+        raise LmteachError("The data have no rows.")
+    for name in factors:
+        if (missing := table[name].isna().to_numpy()).any():
+            where = rows_named(table.index, missing)
+            raise LmteachError(f"{name!r} is missing in {where}. Every unit needs its place.")
+    return factors, above
 
 
 def _cells(codes: list[Vector], n: int) -> Vector:

@@ -14,13 +14,14 @@ import numpy as np
 from ..design import Matrix, Vector
 from ..errors import LmteachError
 from .assignments import Assignments
+from .blocks import WITHIN, Blocks
 from .experiment import NOISE, Experiment, span
 from .structure import Structure
 
 
 @dataclass(frozen=True, eq=False)
 class Reference:
-    units: Structure
+    units: Structure | Blocks
     strata: tuple[str, ...]  # those in which the treatments differ
     y: Vector  # projected into those strata
     Q: Matrix  # an orthonormal basis of the treatment contrasts
@@ -80,6 +81,10 @@ def reference(experiment: Experiment) -> Reference:
     Q = span(basis - basis.mean(axis=0))
     if not Q.size:
         raise LmteachError("The formula has no treatment that varies, so there is nothing to test.")
+    if isinstance(units, Blocks):
+        # A unit's row of Q now depends on its block, so each block has labels of its own.
+        Q = span(units.project(WITHIN, Q))
+        X = np.column_stack([units.starts.repeat(units.sizes), X])
     strata = tuple(s for s in units.strata if np.linalg.norm(units.project(s, Q)) > NOISE)
     y = np.sum([units.project(stratum, experiment.y) for stratum in strata], axis=0)
     y *= np.linalg.norm(y) > experiment.rounding

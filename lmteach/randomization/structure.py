@@ -143,6 +143,10 @@ class Structure:
         )
 
     def batches(self, total: int) -> Iterator[range]:
-        """0 to `total` in runs so short that a row of n values for each takes little memory."""
-        step = max(BATCH // self.n, 1)
-        return (range(start, min(start + step, total)) for start in range(0, total, step))
+        return batches(self.n, total)
+
+
+def batches(n: int, total: int) -> Iterator[range]:
+    """0 to `total` in runs so short that a row of n values for each takes little memory."""
+    step = max(BATCH // n, 1)
+    return (range(start, min(start + step, total)) for start in range(0, total, step))

@@ -15,6 +15,7 @@ from ..errors import LmteachError
 from ..linear.inference import p_text
 from ..text import listed, number
 from .assignments import MOST, assignments
+from .blocks import Blocks
 from .experiment import Experiment, read_experiment
 from .reference import reference
 
@@ -82,8 +83,9 @@ def randomization_test(
 ) -> RandomizationTest:
     """Test that no treatment has any effect on any unit, by the F for all the terms together.
 
-    The treatments are reassigned only as `units` allows. The test is exact for up to 200,000
-    distinct assignments. Beyond that, or if `sample` is true, it tries `draws` random ones.
+    The treatments are reassigned only as `units` allows; if its groups are unequal, only within
+    the smallest. The test is exact for up to 200,000 distinct assignments. Beyond that, or if
+    `sample` is true, it tries `draws` random ones.
 
     >>> data = {"y": [1, 2, 3, 7, 8, 9], "diet": list("aaabbb")}
     >>> randomization_test("y ~ diet", data).p_value
@@ -91,7 +93,7 @@ def randomization_test(
     """
     if not isinstance(draws, Integral) or not 1 <= draws <= MOST_DRAWS:
         raise LmteachError(f"draws is a whole number from 1 to {MOST_DRAWS:,}, not {draws!r}.")
-    experiment = read_experiment(formula, data, units)
+    experiment = read_experiment(formula, data, units, unequal=True)
     _refuse_blocks(experiment)
     _refuse_covariates(experiment)
     found = reference(experiment)
@@ -106,6 +108,8 @@ def randomization_test(
 
     names = listed(experiment.model.design.variables)
     among = "freely among the rows" if units is None else f"as the units {units!r} allow"
+    if isinstance(found.units, Blocks):
+        among = f"only within the groups of {units!r}, which are unequal or incomplete"
     notes = [*experiment.model.rows.notes, f"The test reassigns {names} {among}."]
     if len(found.strata) > 1:
         notes.append(f"F pools the strata {listed(found.strata)}, so it has no F distribution.")
@@ -133,6 +137,8 @@ def _with_progress(batches: Iterator[Vector], total: int) -> Iterator[tuple[int,
 def _refuse_blocks(experiment: Experiment) -> None:
     """A column that tells the groups of units apart is no treatment, as V in "B/V" is."""
     units, model = experiment.units, experiment.model
+    if isinstance(units, Blocks):  # there it is refused for varying only between the groups
+        return
     for f, name in enumerate(units.factors[:-1]):
         groups = units.classes(f) * units.shape[f]
         if name in model.design.variables and len(pd.unique(model.columns[name])) == groups:

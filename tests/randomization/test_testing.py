@@ -1,5 +1,5 @@
 import tracemalloc
-from itertools import combinations
+from itertools import combinations, permutations, product
 
 import numpy as np
 import pandas as pd
@@ -63,6 +63,51 @@ def test_whole_groups_move_when_the_treatment_is_on_groups():
     assert test.p_value == pytest.approx(np.mean(np.array(gaps) >= gaps[0] - 1e-9))
 
 
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("blocks", ["ab abc aabc", "a aab bbcc ac", "aa abbbc bc"])
+def test_unequal_blocks_equal_a_refit_of_every_shuffle_within_them(blocks, seed):
+    blocks = blocks.split()
+    block = np.repeat(np.arange(len(blocks)), [len(labels) for labels in blocks])
+    y = np.random.default_rng(seed).integers(6, size=len(block)) / 10 + 5 * block
+
+    def rss(labels):
+        X = np.column_stack([np.eye(len(blocks))[block], pd.get_dummies(list(labels))])
+        return np.sum((y - X @ np.linalg.lstsq(X, y)[0]) ** 2)
+
+    every = product(*({"".join(order) for order in permutations(labels)} for labels in blocks))
+    null, made = np.array([rss("".join(labels)) for labels in every]), "".join(blocks)
+    df = len(y) - len(blocks) - 2
+    F = (rss("a" * len(y)) - null) / 2 / (null / df)
+    data = pd.DataFrame({"block": block, "T": list(made), "y": y}).sample(frac=1, random_state=1)
+    test = lt.randomization_test("y ~ T", data, "block")
+    assert (test.exact, test.assignments, test.df, test.df_residual) == (True, len(null), 2, df)
+    assert test.as_large == np.sum(null <= rss(made) + 1e-9)
+    assert np.sort(test.null) == pytest.approx(np.sort(F), abs=1e-9)
+    adjusted = lt.lm("y ~ factor(block) + T", data).anova().loc["T"]
+    assert (test.statistic, test.normal_p_value) == pytest.approx((adjusted["F"], adjusted["p"]))
+    sampled = lt.randomization_test("y ~ T", data, "block", sample=True, draws=9999)
+    assert abs(sampled.p_value - test.p_value) <= 4 * sampled.se
+    assert np.unique(sampled.null.round(6)) == pytest.approx(np.unique(F.round(6)))
+
+
+def test_a_plant_that_lost_its_partner_counts_for_nothing():
+    whole = lt.randomization_test("height ~ type", DARWIN.drop([0, 15]), "pair")
+    for data in DARWIN[1:], DARWIN.assign(height=DARWIN.height.mask(DARWIN.index == 0)):
+        test = lt.randomization_test("height ~ type", data, "pair")
+        assert (test.assignments, test.as_large) == (2**14, whole.as_large)
+        assert test.statistic == pytest.approx(whole.statistic)
+        assert "only within the groups of 'pair'" in test.notes[-1]
+
+
+def test_a_lost_subplot_leaves_only_the_test_within_plots():
+    oats = lt.load("oats")[1:]
+    test = lt.randomization_test("Y ~ N", oats, "B/V", draws=99)
+    assert not test.exact
+    assert test.statistic == pytest.approx(lt.lm("Y ~ B * V + N", oats).anova(type=2)["F"]["N"])
+    with pytest.raises(lt.LmteachError, match="varies only between"):
+        lt.randomization_test("Y ~ V + N", oats, "B/V")
+
+
 def test_a_sample_is_seeded_and_near_the_exact_value():
     first, again, other = (
         lt.randomization_test("height ~ type", DARWIN, "pair", sample=True, seed=seed, draws=9999)
@@ -113,7 +158,9 @@ def test_a_constant_response_has_no_f():
     ("height ~ pair + type", DARWIN, {}, "'pair' labels the units"),
     ("height ~ x + type", DARWIN.assign(x=np.arange(30)), {}, "'x' seldom repeats"),
     ("height ~ 1", DARWIN, {}, "nothing to test"),
-    ("height ~ type", DARWIN.iloc[1:], {}, "pair = 1 has 1 row"),
+    ("height ~ pair + type", DARWIN.iloc[1:], {}, "If that is a block, take it out"),
+    ("height ~ early", DARWIN.assign(early=np.arange(30) % 15 < 7)[1:], {}, "pair = 1 has 1 row"),
+    ("height ~ type", DARWIN.assign(pair=DARWIN.pair.mask(DARWIN.index == 3)), {}, "in row 3"),
     ("height ~ type", DARWIN.iloc[[0, 15]], {}, "no residual"),
     ("height ~ type", DARWIN, {"draws": 0}, "draws"),
 ])  # fmt: skip
