@@ -2,6 +2,7 @@
 
 from . import families, randomized
 from .checks import defined, enumerated, numerical, proved, quoted
+from .claims import error_form, pooled_variance
 from .derivation import Derivation
 from .families import *  # noqa: F403
 from .matrices import Board, Hypothesis
@@ -18,7 +19,7 @@ from .moments import (
     t_statistic,
     whitening,
 )
-from .projection import cooks_distance, deletion, hat_matrix, hat_trace, residuals
+from .projection import cooks_distance, deletion, hat_matrix, hat_trace, residual_matrix, residuals
 from .randomized import *  # noqa: F403
 from .solving import (
     estimability,
@@ -42,6 +43,7 @@ __all__ = [
     "defined",
     "deletion",
     "enumerated",
+    "error_form",
     "estimability",
     "estimator_moments",
     "expected_rss",
@@ -57,9 +59,11 @@ __all__ = [
     "minimum",
     "normal_equations",
     "numerical",
+    "pooled_variance",
     "prediction_error",
     "proved",
     "quoted",
+    "residual_matrix",
     "residuals",
     "solvability",
     "sum_of_squares",
