@@ -83,10 +83,19 @@ def proved(left: Any, right: Any, reason: str, *, where: Values | None = None, *
     return Step(left, right, reason, Check("proved", holds), **more)
 
 
+def in_decimals(expression: sp.Expr, at: Values, digits: int) -> sp.Expr:
+    """The value at a point. Were π or √2 left exact, `evalf` would start again at each level."""
+    constants = {
+        k: k for k in expression.atoms(sp.NumberSymbol, sp.Pow, sp.Function) if k.is_number
+    }
+    decimals = {name: sp.N(value, digits) for name, value in {**constants, **at}.items()}
+    return expression.xreplace(decimals).evalf(digits)
+
+
 def _nearly(gap: sp.Expr, relation: str, point: Values) -> bool:
     exact = {name: sp.nsimplify(v, rational=True) if isinstance(v, float) else v
              for name, v in point.items()}  # fmt: skip
-    value = gap.xreplace({name: sp.N(v, 2 * DIGITS) for name, v in exact.items()}).evalf(DIGITS)
+    value = in_decimals(gap, exact, 2 * DIGITS)
     real, imaginary = value.as_real_imag()
     if not (real.is_Number and real.is_finite and imaginary.is_Number and imaginary.is_finite):
         return False

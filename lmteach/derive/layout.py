@@ -53,14 +53,14 @@ def _evidence(derivation: "Derivation") -> str:
     return f"Steps: {'; '.join(parts).replace(KINDS['definition'], 'by definition')}." * bool(parts)
 
 
-def _words(text: str) -> str:
+def as_words(text: str) -> str:
     """Prose as HTML. MathJax finds no delimiter that a tag cuts off from its neighbours."""
     text = re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(text, quote=False))
     text = re.sub(r"\^\((−?1/2)\)", r"<sup>\1</sup>", text)
     return re.sub(f"{SUBSCRIPT}+", lambda low: f"<sub>{normalize('NFKC', low[0])}</sub>", text)
 
 
-def _formula(code: str) -> str:
+def as_formula(code: str) -> str:
     return rf"\(\displaystyle {html.escape(code, quote=False)}\)"
 
 
@@ -88,7 +88,7 @@ def _width(part: sp.Basic) -> float:
 def _terms(side: sp.Basic, room: float, lead: str = "") -> str:
     """A side as formulas between which the line may break, in smaller type if one is too wide."""
     first, *rest = latex_pieces(side)
-    formulas = "<wbr>".join(map(_formula, [lead + first, *("{}" + piece for piece in rest)]))
+    formulas = "<wbr>".join(map(as_formula, [lead + first, *("{}" + piece for piece in rest)]))
     widest = 1.5 + max(map(_width, side.args if side.is_Add else [side]))
     if widest <= room:
         return formulas
@@ -98,7 +98,7 @@ def _terms(side: sp.Basic, room: float, lead: str = "") -> str:
 def _row(step: Step, continues: bool, reason: str, room: float) -> str:
     left, right = "", _terms(step.right, room, f"{{}}{RELATIONS[step.relation]} ")
     if not continues and _width(step.left) <= WIDEST_LEFT:
-        left = _formula(f"{{{latex(step.left)}}}")
+        left = as_formula(f"{{{latex(step.left)}}}")
     elif not continues:
         right = f"{_terms(step.left, room)}<wbr>{right}"
     return (
@@ -108,7 +108,7 @@ def _row(step: Step, continues: bool, reason: str, room: float) -> str:
         f'<div style="display:flex;flex-wrap:wrap;align-items:baseline"><div>{right}</div>'
         f'<div class="lmteach-reason" title="{KINDS[step.checked]}" '
         f'style="margin-left:auto;padding-left:1.5em;text-align:right;{_ASIDE}">'
-        f"{_words(reason)}</div></div></div></div>"
+        f"{as_words(reason)}</div></div></div></div>"
     )
 
 
@@ -120,9 +120,9 @@ def as_html(derivation: "Derivation") -> str:
     return (
         '<div class="lmteach-derivation" style="max-width:52em;text-align:left;line-height:1.4;'
         'overflow-x:auto;overflow-y:hidden;padding:0.2em 0">'
-        f"<div><strong>{_words(derivation.title)}</strong></div><div>{_words(_given(derivation))}</div>"
+        f"<div><strong>{as_words(derivation.title)}</strong></div><div>{as_words(_given(derivation))}</div>"
         f'<div style="display:table;width:100%;margin:0.3em 0">{"".join(rows)}</div>'
-        f'<div class="lmteach-conclusion">{_words(derivation.conclusion)}</div>'
+        f'<div class="lmteach-conclusion">{as_words(derivation.conclusion)}</div>'
         f'<div class="lmteach-evidence" style="{_ASIDE}">{_evidence(derivation)}</div></div>'
     )
 

@@ -131,6 +131,25 @@ class Latex(_Written, LatexPrinter):
         primes = "'" * (len(call.name) - len(stem))
         return f"{name}{primes}{{{inside}}}" + (f"^{{{exp}}}" if exp else "")
 
+    def _print_log(self, log: sp.log, exp: str | None = None) -> str:
+        """log Γ(k) needs no second pair of brackets."""
+        if exp is None and isinstance(log.args[0], AppliedUndef | sp.gamma | sp.binomial):
+            return rf"\log {self._print(log.args[0])}"
+        return super()._print_log(log, exp)
+
+    def _print_polygamma(self, call: sp.polygamma, exp: str | None = None) -> str:
+        order, x = call.args
+        if not order.is_Integer:
+            return super()._print_Function(call, exp)
+        return self._print_Function(sp.Function("psi" + "'" * int(order))(x), exp)
+
+    def _print_Mul(self, product: sp.Mul) -> str:
+        """½ log x, with the logarithm at full size."""
+        first, *rest = product.args
+        if first.is_Rational and len(rest) == 1 and isinstance(rest[0], sp.log) and first.q > 1:
+            return f"{self._print(first)} {self._print(rest[0])}"
+        return super()._print_Mul(product)
+
     def _print_Indexed(self, entry: sp.Indexed) -> str:
         if entry.indices != (UNITS[0],):
             return super()._print_Indexed(entry)

@@ -13,16 +13,12 @@ from itertools import product
 import numpy as np
 import sympy as sp
 
+from ..checks import in_decimals
 from .floats import Array, in_floats, sign_of
 
 
 class TooHard(Exception):
     """The algebra would take too long, or is beyond these rules. It says which."""
-
-
-def constants(expr: sp.Expr) -> dict[sp.Expr, sp.Expr]:
-    """π, √2 and the like. Left exact among decimals, they make `evalf` work again at each level."""
-    return {k: k for k in expr.atoms(sp.NumberSymbol, sp.Pow, sp.Function) if k.is_number}
 
 
 @dataclass(frozen=True)
@@ -36,8 +32,7 @@ class Probe:
     def value(self, expr: sp.Expr, digits: int = 30) -> sp.Expr:
         if expr.has(sp.Derivative):  # such as that of ζ, which SymPy cannot evaluate
             return sp.nan
-        at = {**constants(expr), **self.at}
-        return expr.xreplace({s: sp.N(v, digits) for s, v in at.items()}).evalf(digits)
+        return in_decimals(expr, self.at, digits)
 
     def naming(self, symbol: sp.Symbol, expr: sp.Expr) -> "Probe":
         """The probe that also knows `symbol`, which stands for `expr`."""

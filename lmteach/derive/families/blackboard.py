@@ -9,7 +9,7 @@ import sympy as sp
 from ..checks import defined, meaning, numerical
 from ..notation import add, over, plain, prose, times
 from ..step import Check, Step, StepError
-from .algebra import constants, factored, is_small
+from .algebra import factored, is_small
 from .density import Density, Point
 from .display import EXP, as_written, doubled, one_root
 from .parts import Parts, fresh
@@ -30,7 +30,6 @@ def checked(left: Any, right: Any, reason: str, at: Sequence[Point], where: Mapp
     if sides[0].atoms(sp.log) == sides[1].atoms(sp.log):  # Cancelling knows no law of logarithms.
         with suppress(StepError):
             return Step(left, right, reason, Check("proved", cancels))
-    at = [{**constants(sides), **point} for point in at]
     return numerical(left, right, reason, at=at, where=where)
 
 

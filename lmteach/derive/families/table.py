@@ -6,7 +6,7 @@ from typing import Any
 import sympy as sp
 
 from ...text import tex
-from ..layout import _formula, _words
+from ..layout import as_formula, as_words
 from ..notation import Typed, add, latex, plain
 from .blackboard import a, b, c, d, g
 from .display import doubled, one_root
@@ -67,7 +67,7 @@ class FamilyTable:
         tables = [
             f'<table style="margin:0 0 1em 0"><thead>{row(head, "th")}</thead>'
             f"<tbody>{''.join(row(cells, 'td') for cells in body)}</tbody></table>"
-            for head, *body in self._tables(_words, lambda value: _formula(latex(value)))
+            for head, *body in self._tables(as_words, lambda value: as_formula(latex(value)))
         ]
         return f'<div style="overflow-x:auto">{"".join(tables)}</div>'
 
