@@ -71,6 +71,10 @@ class Density:
             return mass
         if mass.total < 1.001 + mass.error / 10 and not mass.error < 0.05:
             raise TooHard(f"its total mass at {where} could not be found in floating point")
+        if mass.total == 0:
+            raise LmteachError(
+                f"At {where} the density is 0 in floating point; change the example."
+            )
         total = number(mass.total, 6) if mass.error < 0.05 else "far more than 1"
         raise LmteachError(
             f"This is not a density: at {where} its total mass over {self.support} is {total}, "

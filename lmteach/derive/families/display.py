@@ -58,10 +58,8 @@ def as_written(density: sp.Expr, y: sp.Symbol) -> sp.Expr:
     if isinstance(density, sp.Piecewise) or not (roots or powers or last):
         return density
     factors = [factor for factor in (*roots, constant, *powers, *last) if factor != 1]
-    # One power over y! is more usual than 1/y! beside it.
-    alone = (
-        sp.numer(constant) == 1 and not roots and len(factors) == 3 and density.has(sp.factorial)
-    )
+    # Powers over y! are more usual than 1/y! beside them.
+    alone = (1 / constant).func == sp.factorial and not roots
     return density if alone or len(factors) == 1 else Beside(*factors)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
 
 import mpmath
 import numpy as np
@@ -98,6 +99,17 @@ def _bounded_exp(x: mpmath.mpf) -> mpmath.mpf:
     return mpmath.exp(x)
 
 
+def _tamed(part: sp.Expr) -> sp.Expr:
+    """eˣ − 1 as eˣ(1 − e⁻ˣ), so that a large eˣ cancels from a ratio or comes out of a log."""
+    terms = part.args if part.is_Add or isinstance(part, sp.log) else ()
+    exps = [k for term in terms for k in sp.Mul.make_args(term) if isinstance(k, sp.exp)]
+    if not exps:
+        return part
+    big = max(exps, key=lambda k: (k.count(sp.exp), k.exp.as_coeff_Mul()[0], str(k)))
+    rest = sp.Add(*(term / big for term in terms))
+    return big * rest if part.is_Add else big.exp + sp.log(rest)
+
+
 def _cancellation(expr: sp.Expr) -> sp.Expr:
     """How many times larger the terms of the sums in `expr` are than the sums themselves."""
     sums = [total for total in expr.atoms(sp.Add) if total.has(sp.Function, sp.Pow)]
@@ -116,6 +128,7 @@ def safely(
     array([  1., 800.])
     """
     quick, loss = in_floats(symbols, expr), _cancellation(expr) if relative else 0
+    tame = cache(lambda: in_floats(symbols, sp.bottom_up(expr, _tamed)))
     loss_at = in_floats(symbols, loss) if loss else lambda *_: 0
     slow = sp.lambdify(
         symbols, expr, [{"exp": _bounded_exp}, "mpmath"], dummify=True, docstring_limit=0
@@ -131,6 +144,8 @@ def safely(
 
     def function(*values: ArrayLike) -> Array:
         result = quick(*values)
+        if not np.isfinite(result).all():
+            result = np.where(np.isfinite(result), result, tame()(*values))
         lost = ~np.isfinite(result) | (loss_at(*values) > 1e6)
         if lost.any():
             points = np.stack(np.broadcast_arrays(*values), axis=-1).astype(float)

@@ -66,6 +66,7 @@ def _family(
             f" No closed form was found for {plain(m)} in terms of the mean, so the link, the "
             "variance function and the deviance need a numerical root."
         )
+    conclusion += " Here ψ is the derivative of log Γ." * parts.mean.has(sp.polygamma)
     return ExponentialFamily(
         "canonical" if canonical else "statistic",
         name,
