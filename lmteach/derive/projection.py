@@ -7,12 +7,12 @@ from .matrices.hypotheses import ERRORS, FULL_RANK
 # uᵢ is column i of the identity, so I - uᵢuᵢ′ blanks row i.
 ROW_LEFT_OUT = Hypothesis(
     "row i is xᵢ′, with leverage hᵢᵢ < 1; β̂₍ᵢ₎ is the fit without it",
-    shapes={"xᵢ β̂₍ᵢ₎": "p×1", "Yᵢ eᵢ dᵢ hᵢᵢ Dᵢ": "number"},
+    shapes={"xᵢ β̂₍ᵢ₎": "p×1", "Yᵢ eᵢ dᵢ hᵢᵢ Dᵢ": "number", "σ̂": "positive"},
     meanings={
         "hᵢᵢ": "xᵢ′(X′X)⁻¹xᵢ",
         "dᵢ": "Yᵢ - xᵢ′β̂₍ᵢ₎",
         "eᵢ": "Yᵢ - xᵢ′β̂",
-        "Dᵢ": "(β̂ - β̂₍ᵢ₎)′X′X(β̂ - β̂₍ᵢ₎)/(ps²)",
+        "Dᵢ": "(β̂ - β̂₍ᵢ₎)′X′X(β̂ - β̂₍ᵢ₎)/(pσ̂²)",
     },
     examples={"xᵢ": "X′uᵢ", "Yᵢ": "uᵢ′Y", "β̂₍ᵢ₎": "((I - uᵢuᵢ′)X)⁺Y"},
 )
@@ -50,6 +50,16 @@ def hat_trace() -> Derivation:
     return _trace(board).done("The leverages add up to p", "So the average leverage is p/n.")
 
 
+def residual_matrix() -> Derivation:
+    """e = (I − H)Y, which is perpendicular to every column of X."""
+    board = Board(FULL_RANK).write("e = Y - HY", "e = Y − Ŷ, and Ŷ = HY")
+    board.write("= (I - H)Y", "take out the common factor")
+    board.write("X′e = (X′ - X′X(X′X)⁻¹X′)Y", "multiply by X′, and write H out")
+    return board.simplify("X′X cancels its inverse").done(
+        "The residuals in terms of H", "The residuals are perpendicular to every column of X."
+    )
+
+
 def residuals() -> Derivation:
     """e = (I − H)Y has mean 0 and variance σ²(I − H)."""
     board = Board(FULL_RANK, ERRORS).write("e = (I - H)Y", "e = Y − Ŷ, and Ŷ = HY")
@@ -79,13 +89,13 @@ def deletion() -> Derivation:
 
 
 def cooks_distance() -> Derivation:
-    """Dᵢ = eᵢ²hᵢᵢ / (ps²(1 − hᵢᵢ)²), from the deletion identity."""
+    """Dᵢ = eᵢ²hᵢᵢ / (pσ̂²(1 − hᵢᵢ)²), from the deletion identity."""
     board = Board(FULL_RANK, ROW_LEFT_OUT)
-    board.start("Dᵢ").substitute("Dᵢ", "how far the fitted values move; s² estimates σ²")
-    board.write("= eᵢ²xᵢ′(X′X)⁻¹X′X(X′X)⁻¹xᵢ/(ps²(1 - hᵢᵢ)²)", "β̂ − β̂₍ᵢ₎ = (X′X)⁻¹xᵢeᵢ/(1 − hᵢᵢ)")
-    board.write("= eᵢ²hᵢᵢ/(ps²(1 - hᵢᵢ)²)", "cancel X′X; xᵢ′(X′X)⁻¹xᵢ = hᵢᵢ")
+    board.start("Dᵢ").substitute("Dᵢ", "how far the fitted values move; σ̂² estimates σ²")
+    board.write("= eᵢ²xᵢ′(X′X)⁻¹X′X(X′X)⁻¹xᵢ/(pσ̂²(1 - hᵢᵢ)²)", "β̂ − β̂₍ᵢ₎ = (X′X)⁻¹xᵢeᵢ/(1 − hᵢᵢ)")
+    board.write("= eᵢ²hᵢᵢ/(pσ̂²(1 - hᵢᵢ)²)", "cancel X′X; xᵢ′(X′X)⁻¹xᵢ = hᵢᵢ")
     return board.done(
         "Cook's distance",
-        "With the standardized residual rᵢ = eᵢ/(s√(1 − hᵢᵢ)) this is rᵢ²/p times hᵢᵢ/(1 − hᵢᵢ): "
+        "With the standardized residual rᵢ = eᵢ/(σ̂√(1 − hᵢᵢ)) this is rᵢ²/p times hᵢᵢ/(1 − hᵢᵢ): "
         "influence needs both a residual and leverage.",
     )
