@@ -1,5 +1,6 @@
 """The normal equations for symbolic n and p: where they come from and what solves them."""
 
+from dataclasses import replace
 from typing import Any
 
 from ..errors import LmteachError
@@ -52,11 +53,10 @@ def normal_equations(fit: Any = None, *, row: Any = None) -> Derivation:
 
 def solvability() -> Derivation:
     """X′Xβ = X′Y has a solution whatever the rank of X."""
-    board = Board(ANY_RANK).suppose(
-        Hypothesis("X′Xv = 0", facts=["X′Xv = 0"], examples=NULL_VECTOR)
-    )
+    null = Hypothesis("v is any vector with X′Xv = 0", facts=["X′Xv = 0"], examples=NULL_VECTOR)
+    board = Board(ANY_RANK, null)
     board.write("(Xv)′(Xv) = v′(X′Xv)", "regroup").simplify("the bracket is zero")
-    board.write("Xv = 0", "squares add to zero only if each is zero").suppose()
+    board.write("Xv = 0", "squares add to zero only if each is zero")
     board.write("rank(X′X) = rank(X)", "so X′X and X send the same vectors to zero")
     board.write("rank([X′X | X′Y]) = rank(X′[X | Y])", "put X′Y beside X′X, and take out X′")
     board.write("≤ rank(X)", "a product has no greater rank than its factor X′")
@@ -95,35 +95,33 @@ def least_squares_estimator() -> Derivation:
 
 def estimability() -> Derivation:
     """c′β̂ is the same for every solution exactly when c is in the row space of X."""
-    another = Hypothesis("β̃ is another", facts=["X′Xβ̃ = X′Xβ̂"], examples={"β̃": "β̂ + (Iₚ - X⁺X)w₃"})
-    inside = Hypothesis("c = X′a, in the row space", meanings={"c": "X′a"})
-    outside = Hypothesis(
-        "c = X′a + v with Xv = 0 and v ≠ 0, outside it",
-        meanings={"c": "X′a + v"},
+    solutions = Hypothesis(
+        "β̂ and β̂ + v are solutions of the normal equations, so that Xv = 0",
         facts=["Xv = 0"],
-        examples=NULL_VECTOR,
+        examples={**SOLUTION.examples, **NULL_VECTOR},
         sizes=[(5, 3, 2), (4, 3, 1), (3, 4, 2)],
     )
-    board = Board(SOLUTION, another).start("(Xβ̃ - Xβ̂)′(Xβ̃ - Xβ̂)")
-    board.simplify("X′Xβ̃ and X′Xβ̂ both equal X′Y")
-    board.write("Xβ̃ = Xβ̂", "squares add to zero only if each is zero")
-    board.suppose(inside, Hypothesis("", facts=["Xβ̃ = Xβ̂"]))
-    board.write("c′β̃ - c′β̂ = a′(Xβ̃ - Xβ̂)", "substitute").simplify("so all solutions agree")
-    board.suppose(outside).write("c′(β̂ + v) - c′β̂ = a′Xv + v′v", "substitute")
-    board.simplify("Xv = 0").write("≠ 0", "so β̂ + v and β̂ disagree")
-    board.write("X′X(β̂ + v) = X′Y", "and yet β̂ + v is a solution too")
+    cases = Hypothesis("c is either in the row space of X (case 1) or outside it (case 2)")
+    board = Board(solutions, cases).write("c′(β̂ + v) - c′β̂ = c′v", "the gap between their answers")
+    board.suppose(Hypothesis("c′ = a′X (case 1)", meanings={"c": "X′a"}))
+    board.write("= a′Xv", "substitute").simplify("Xv = 0, so all solutions agree")
+    board.suppose(Hypothesis("v is chosen not at right angles to c (case 2)"))
+    board.write("c′v ≠ 0", "these two solutions disagree")
     return board.done(
         "Which functions c′β are estimable",
-        "Every c is of one kind or the other, so c′β̂ is unique exactly when c is in the row "
-        "space of X.",
+        "Only the row space is at right angles to every null vector, so in case 2 there is such "
+        "a v. Hence c′β̂ is unique exactly when c is in the row space of X.",
     )
 
 
 def unbiasedness() -> Derivation:
     """E(c′β̂) = c′β for c in the row space of X, whatever the rank."""
-    inside = Hypothesis("c is in the row space of X, which is that of X′X: c = X′Xw", {"c": "X′Xw"})
-    board = Board(ERRORS, Hypothesis(SOLUTION.text, examples=SOLUTION.examples), inside)
-    board.write("E(c′β̂) = E(w′X′Xβ̂)", "c′ = w′X′X")
+    errors = replace(ERRORS, text="Y = Xβ + ε with E(ε) = 0")
+    inside = Hypothesis("c is in the row space of X", {"c": "X′Xw"})
+    board = Board(errors, Hypothesis(SOLUTION.text, examples=SOLUTION.examples), inside)
+    board.write("rank(X′X) = rank(X)", "shown in proving that a solution always exists")
+    board.write("c′ = w′X′X", "for some w, as the rows of X′X therefore span all the row space")
+    board.write("E(c′β̂) = E(w′X′Xβ̂)", "substitute")
     board.write("= E(w′X′Y)", "the normal equations")
     board.simplify("E(Y) = Xβ", using="Y").write("= c′β", "w′X′X = c′")
     return board.done("An estimable function is estimated without bias")

@@ -45,7 +45,7 @@ def test_brackets_and_signs_survive_printing():
 
 
 def test_a_hypothesis_is_stated_where_it_begins_to_hold():
-    assert repr(derive.solvability()).count("if X′Xv = 0") == 1
+    assert repr(derive.estimability()).count("if c′ = a′X") == 1
 
 
 def test_a_quoted_step_says_so():
