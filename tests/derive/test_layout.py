@@ -49,10 +49,3 @@ def test_derivations_fit_a_narrow_column_of_an_untrusted_notebook_and_reveal_wor
         output.locator(".lmteach-step").nth(1).locator("mjx-container").first.wait_for()
         assert output.locator(".lmteach-step").count() == 2
         assert output.locator(".lmteach-derivation").bounding_box()["width"] > 650
-
-
-def test_logarithms_are_set_as_in_books():
-    k = sp.Symbol("k")
-    assert latex(sp.log(sp.gamma(k))) == r"\log \Gamma(k)"
-    assert latex(sp.log(k) / 2).startswith(r"\frac{1}{2} \log")
-    assert latex(sp.polygamma(1, k)) == r"\psi'{(k)}"

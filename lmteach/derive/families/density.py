@@ -73,7 +73,8 @@ class Density:
             raise TooHard(f"its total mass at {where} could not be found in floating point")
         if mass.total == 0:
             raise LmteachError(
-                f"At {where} the density is 0 in floating point; change the example."
+                f"At {where} this comes to 0 everywhere: it is not a density there, "
+                "or is beyond the range of floating point. Try other values."
             )
         total = number(mass.total, 6) if mass.error < 0.05 else "far more than 1"
         raise LmteachError(
