@@ -147,11 +147,11 @@ def triangle(P: np.ndarray, here: np.ndarray, names: list[str], *limits: float) 
     path, point = CORNERS @ P, CORNERS @ here
     # The perpendicular to the side opposite a corner has that corner's probability as its length.
     feet = point - 1.5 * (CORNERS - CORNERS.mean(axis=1, keepdims=True)) * here.T
-    marks: list[Mark] = [Polygon(*CORNERS, colour=MUTED, fill=0.06, width=1.5)]
+    marks: list[Mark] = [Polygon(*CORNERS, colour=MUTED, fill=0, width=1.5)]
     for k, (name, colour) in enumerate(zip(names, COLOURS, strict=True)):
         marks.append(Segments(*point, *feet[:, k], colour=colour, width=2.5))
-        marks.append(Text(CORNERS[0, k], CORNERS[1, k], shortened(name, 14), colour=colour, bold=True,
-                          dy=14 if k == 2 else -17))  # fmt: skip
+        (x, y), dy = CORNERS[:, k], 14 if k == 2 else -17
+        marks.append(Text(x, y, shortened(name, 14), colour=colour, bold=True, dy=dy))
     x, y = path[:, [0, -1]]
     return [
         *marks,
