@@ -16,8 +16,8 @@ from .symbols import (
     Sample,
     Total,
     V,
+    d,
     delta,
-    e,
     epsilon,
     errors,
     i,
@@ -30,7 +30,7 @@ from .symbols import (
 )
 
 AT_RANDOM = "all n! allocations of units to labels are equally likely"
-DEVIATIONS = "the units’ fixed deviations eⱼ have Σeⱼ = 0 and Σeⱼ² = (n − 1)σ²"
+DEVIATIONS = "the units’ fixed deviations dⱼ have Σdⱼ = 0 and Σdⱼ² = (n − 1)σ²"
 CENTRING = sp.MatAdd(I, sp.MatMul(-1, J, 1 / n))
 BOTH = over(1, times(n, add(n, -1)))  # the chance that two given labels get two given units
 
@@ -43,18 +43,18 @@ def allocation_moments() -> Derivation:
     1/48
     """
     listed = lister(completely_randomized())
-    d, other = delta(i, j), delta(k, l)
+    one, other = delta(i, j), delta(k, l)
     share, square = over(sp.factorial(add(n, -1)), sp.factorial(n)), over(1, n**2)
     variance, covariance = add(1 / n, -square), add(BOTH, -square)
     steps = [
-        listed(E(d), share, "fix unit j at label i, and order the rest freely"),
+        listed(E(one), share, "fix unit j at label i, and order the rest freely"),
         listed(share, 1 / n, "cancel"),
-        listed(Var(d), variance, "δᵢⱼ is 0 or 1, so it equals its own square"),
+        listed(Var(one), variance, "δᵢⱼ is 0 or 1, so it equals its own square"),
         proved(variance, over(add(n, -1), n**2), "a common denominator"),
-        listed(Cov(d, delta(i, l)), -square, "no label has two units, so the product is 0"),
-        listed(Cov(d, delta(k, j)), -square, "no unit has two labels, so the product is 0"),
-        listed(E(times(d, other)), BOTH, "given the first, n − 1 units are left for label k"),
-        listed(Cov(d, other), covariance, "take away the product of the means"),
+        listed(Cov(one, delta(i, l)), -square, "no label has two units, so the product is 0"),
+        listed(Cov(one, delta(k, j)), -square, "no unit has two labels, so the product is 0"),
+        listed(E(times(one, other)), BOTH, "given the first, n − 1 units are left for label k"),
+        listed(Cov(one, other), covariance, "take away the product of the means"),
         proved(covariance, over(1, times(n**2, add(n, -1))), "a common denominator"),
     ]
     return Derivation(
@@ -73,16 +73,16 @@ def randomized_errors() -> Derivation:
     0
     """
     listed = lister(completely_randomized())
-    squares, products = Total(e(j) ** 2), Pairs(times(e(j), e(l)))
+    squares, products = Total(d(j) ** 2), Pairs(times(d(j), d(l)))
     variance = times(over(1, n), squares)
     covariance = over(products, times(n, add(n, -1)))
     steps = [
-        defined(epsilon(i), Total(times(delta(i, j), e(j))), "the deviation that label i draws"),
-        listed(E(epsilon(i)), times(over(1, n), Total(e(j))), "E(δᵢⱼ) = 1/n"),
-        listed(times(over(1, n), Total(e(j))), 0, "the deviations add up to 0"),
+        defined(epsilon(i), Total(times(delta(i, j), d(j))), "the deviation that label i draws"),
+        listed(E(epsilon(i)), times(over(1, n), Total(d(j))), "E(δᵢⱼ) = 1/n"),
+        listed(times(over(1, n), Total(d(j))), 0, "the deviations add up to 0"),
         listed(Var(epsilon(i)), variance, "δᵢⱼ² = δᵢⱼ, and δᵢⱼδᵢₗ = 0"),
-        listed(variance, times(sigma**2, add(1, -1 / n)), "Σeⱼ² = (n − 1)σ²"),
-        listed(products, -times(sigma**2, add(n, -1)), "the products are (Σeⱼ)² − Σeⱼ²"),
+        listed(variance, times(sigma**2, add(1, -1 / n)), "Σdⱼ² = (n − 1)σ²"),
+        listed(products, -times(sigma**2, add(n, -1)), "the products are (Σdⱼ)² − Σdⱼ²"),
         listed(Cov(epsilon(i), epsilon(k)), covariance, "E(δᵢⱼδₖₗ), and δᵢⱼδₖⱼ = 0"),
         listed(covariance, -(sigma**2) / n, "put in the sum of the products"),
         listed(V(errors), times(sigma**2, CENTRING), "collect them; J is all ones"),

@@ -13,7 +13,7 @@ from ...randomization import Units
 from ..checks import differences
 from ..notation import Cov, E, Var
 from ..step import Check, Step
-from .symbols import I, J, N, Total, V, delta, e, epsilon, errors, i, j, k, l, m, n, sigma
+from .symbols import I, J, N, Total, V, d, delta, epsilon, errors, i, j, k, l, m, n, sigma
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +44,8 @@ class Trial:
     def _combine(self, x: Any, parts: list[Any], order: Any) -> Any:
         if x.func is delta:
             return sp.Integer(int(order[parts[0]] == parts[1]))
-        if x.func in (e, epsilon):
-            return sp.Integer(self.deviations[parts[0] if x.func is e else order[parts[0]]])
+        if x.func in (d, epsilon):
+            return sp.Integer(self.deviations[parts[0] if x.func is d else order[parts[0]]])
         if isinstance(x, sp.Transpose | sp.Trace):
             return parts[0].T if x.is_Matrix else parts[0].trace()
         if isinstance(x, sp.Add | sp.Mul):
@@ -76,7 +76,7 @@ def trial(units: Units) -> Trial:
     deviations = (units.n * u - u.sum()).tolist()
     size = units.n
     names = {n: size, N: size, I: sp.eye(size), J: sp.ones(size)}
-    names |= {sigma: sp.sqrt(sp.Rational(sum(d * d for d in deviations), size - 1))}
+    names |= {sigma: sp.sqrt(sp.Rational(sum(x * x for x in deviations), size - 1))}
     names |= {i: 0, k: 1, j: size - 1, l: 0}
     return knowing(Trial(deviations, units.randomizations(), {}), names)
 

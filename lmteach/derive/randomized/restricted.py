@@ -34,11 +34,11 @@ def restricted_randomization(units: Units | None = None) -> Derivation:
             f"This derivation lists every randomization, and these units have over {MOST:,}. "
             f"Make them smaller; units.covariance(u) works at any size."
         )
-    case, e = trial(units), TypedMatrix("e", n, 1)
+    case, d = trial(units), TypedMatrix("d", n, 1)
     S = [TypedMatrix(f"S{s}", n, n) for s in SUBSCRIPTS[: len(units.strata)]]
     xi = [Typed(f"ξ{s}") for s in SUBSCRIPTS[: len(S)]]
-    squares = [over(times(e.T, P, e), df) for P, df in zip(S, units.strata.values(), strict=True)]
-    names = {e: sp.Matrix(case.deviations), **dict(zip(xi, squares, strict=True))}
+    squares = [over(times(d.T, P, d), df) for P, df in zip(S, units.strata.values(), strict=True)]
+    names = {d: sp.Matrix(case.deviations), **dict(zip(xi, squares, strict=True))}
     for P, stratum in zip(S, units.strata, strict=True):  # n S holds whole numbers
         names[P] = sp.Matrix(np.rint(units.n * units.projector(stratum)).astype(int)) / units.n
     c = TypedMatrix("c", n, 1)
@@ -58,6 +58,6 @@ def restricted_randomization(units: Units | None = None) -> Derivation:
     return Derivation(
         f"The covariance of the units {units.formula}",
         steps,
-        ["e holds the units’ fixed deviations", "each S projects into one stratum"],
+        ["d holds the units’ fixed deviations", "each S projects into one stratum"],
         "Within a stratum the errors act as if uncorrelated, with that stratum’s own variance ξ.",
     )

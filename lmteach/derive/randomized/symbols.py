@@ -39,10 +39,10 @@ class epsilon(Entry):
     tex = r"\varepsilon"
 
 
-class e(Entry):
+class d(Entry):
     """The deviation of unit j from the mean of all the units, which is fixed."""
 
-    tex = "e"
+    tex = "d"
 
 
 class Total(sp.Function):
