@@ -63,7 +63,7 @@ def leverage(formula: str | None = None, data: Any = None) -> Explorer:
     def panels(state: State) -> list[Panel]:
         # Leave room for the leverage that a point would have at either end of the axis.
         ends = replace(state, x=np.append(state.x, across), y=np.append(state.y, up))
-        most = 1.2 * fitted(ends, grid)[0].leverage.max()
+        most = 1.2 * max(fitted(points, grid)[0].leverage.max() for points in (state, ends))
         top = next((top for top in (0.02, 0.04, 0.1, 0.2, 0.3, 0.4, 0.6) if top >= most), 1)
         return [
             Panel("data", across, up, title="The data", xlabel=given.xlabel, ylabel=given.ylabel),

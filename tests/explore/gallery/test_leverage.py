@@ -37,6 +37,12 @@ def test_a_drag_in_y_moves_no_bar_and_the_fitted_value_follows_by_the_leverage()
     )
 
 
+@pytest.mark.parametrize("degree", [0, 1, 2])
+def test_the_tallest_bar_fits_in_its_panel(degree):
+    explorer = lt.explore.leverage().set(degree=degree)
+    assert explorer.readouts[H] < explorer.figure().axes[1].get_ylim()[1]
+
+
 def test_a_twin_shares_the_leverage():
     explorer = lt.explore.leverage()
     alone = explorer.readouts[H]
