@@ -28,7 +28,7 @@ def pooled_variance() -> Derivation:
     spread, result = add(E(Y**2), -(E(Y) ** 2)), add(sigma**2, over(add(first, -second) ** 2, 4))
     lines = [
         (E(Y), over(add(first, second), 2), "average over the two groups"),
-        (E(Y**2), squares, "in each, the mean square is the variance plus the squared mean"),
+        (E(Y**2), squares, "in each, E(Y²) is variance + mean²"),
         (V, spread, "the same fact, for the pooled Y"),
         (spread, result, "put in the first two lines, and simplify"),
     ]

@@ -61,7 +61,7 @@ def design_matrix(formula: str | None = None, data: Any = None) -> Explorer:
     √x and log x are offered where every x has one.
 
     >>> line = design_matrix().set(square=False).drag("new", x=6)
-    >>> line.readouts["General row"], round(line.readouts["Fitted mean at the new x"], 1)
+    >>> line.readouts["General row"], round(line.readouts["Fitted mean"], 1)
     ('(1, x)', -6.5)
     """
     given = variables(formula, data, example=("Volume ~ Girth", "trees"))
@@ -137,9 +137,9 @@ def draw(
         },
         readouts={
             "General row": f"({', '.join(labels)})",
-            "Columns p": len(labels),
+            "p": len(labels),
             "New x": Readout(state.at, places(x)),
-            "Fitted mean at the new x": Readout(height, places(y), FIT),
+            "Fitted mean": Readout(height, places(y), FIT),
         },
         comment=comment,
         alert=alert,

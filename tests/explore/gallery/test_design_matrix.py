@@ -7,7 +7,7 @@ import pytest
 import lmteach as lt
 from tests.explore.sweep import sweep
 
-MEAN = "Fitted mean at the new x"
+MEAN = "Fitted mean"
 FIELDS = ["one", "x", "square", "root", "log", "sine"]
 
 
@@ -18,7 +18,7 @@ def test_every_set_of_terms_agrees_with_lstsq():
     for chosen in product([False, True], repeat=6):
         X = columns[:, list(chosen)]
         explorer.set(**dict(zip(FIELDS, chosen, strict=True)))
-        assert explorer.readouts["Columns p"] == sum(chosen)
+        assert explorer.readouts["p"] == sum(chosen)
         beta = np.linalg.lstsq(X[:-1], trees["Volume"])[0]
         assert explorer.readouts[MEAN] == pytest.approx(X[-1] @ beta)
 
