@@ -72,7 +72,7 @@ def separation(formula: str | None = None, data: Any = None) -> Explorer:
 
     return Explorer(
         title="Pulling the 0s and 1s apart",
-        instruction="Drag the gold point past the others. Drag the ring to try a slope.",
+        instruction="Drag the gold point out from among the others. On the right, try a slope.",
         description=(
             f"Responses of 0 and 1 against {given.xlabel}, with a logistic curve. Beside them is "
             "the profile log-likelihood of the slope. It has a peak while the 0s and 1s overlap, "
@@ -165,7 +165,7 @@ def draw(state: State, grid: np.ndarray, steepest: float) -> Scene:
     if np.isfinite(slope):
         left.append(Line(grid, expit(intercepts[-1] + slope * grid), width=3, label="best fit"))
         right.insert(2, Rule(x=slope, colour=FIT, width=2))
-        comment = "The 0s and 1s overlap. Too steep a curve is sure and wrong about some point, "
+        comment = "The 0s and 1s overlap. A very steep curve fits some point very badly, "
         comment += f"so the likelihood has a peak{', off the panel' * int(abs(slope) > steepest)}."
     else:
         left.insert(0, Band(gap(x, y), -1, 2, colour=MUTED, label="gap"))
