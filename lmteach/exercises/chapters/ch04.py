@@ -27,7 +27,6 @@ def exercise_2() -> Check:
     means = plants.groupby("group", observed=True)["weight"].mean().to_numpy()
     return Number(
         lm("weight ~ group", plants, coding="sum").coef.to_numpy(),
-        digits=2,
         slips=[
             (
                 [means.mean(), *(means[1:] - means.mean())],
