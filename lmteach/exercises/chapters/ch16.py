@@ -42,7 +42,7 @@ def exercise_2() -> Check:
             (lambda y, t: np.mean(y), "That is the mean count. Bring in the exposures."),
             (intercept, "That is the intercept, the logarithm of the rate."),
         ],
-        lesson="The fitted counts add up to the observed ones, as under any canonical link.",
+        lesson="With an intercept and the log link, fitted counts add up to the observed ones.",
     )
 
 
