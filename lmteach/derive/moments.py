@@ -8,7 +8,9 @@ from .matrices.hypotheses import CORRELATED_ERRORS, ERRORS, FULL_RANK
 from .notation import Typed
 
 NEW_ROW = Hypothesis("x₀′ is a new row", shapes={"x₀": "p×1", "Ŷ₀": "1×1"}, meanings={"Ŷ₀": "x₀′β̂"})
-NORMAL = Hypothesis("the errors are jointly normal; n > p, and s² = RSS/(n − p)")
+NORMAL = Hypothesis(
+    "the errors are jointly normal; n > p, and σ̂² = RSS/(n − p)", shapes={"σ̂": "positive"}
+)
 WHITENED = Hypothesis(
     "",
     shapes={"Z": "n×1", "U": "n×p"},
@@ -45,7 +47,7 @@ def expected_rss() -> Derivation:
     board.write("= (n - p)σ²", "tr(I) = n and tr(H) = p")
     return board.done(
         "The expected residual sum of squares",
-        "So, if n > p, s² = RSS/(n − p) estimates σ² without bias.",
+        "So, if n > p, σ̂² = RSS/(n − p) estimates σ² without bias.",
     )
 
 
@@ -109,14 +111,14 @@ def _independent_pieces(board: Board) -> Board:
 
 
 def t_statistic() -> Derivation:
-    """(c′β̂ − c′β)/(s√k) has the t distribution on n − p degrees of freedom."""
+    """(c′β̂ − c′β)/(σ̂√k) has the t distribution on n − p degrees of freedom."""
     scale = Hypothesis("c ≠ 0", shapes={"k": "positive"}, meanings={"k": "c′(X′X)⁻¹c"})
     board = Board(FULL_RANK, ERRORS, NORMAL, scale)
     board.start("V(c′β̂)").simplify("V(β̂) = σ²(X′X)⁻¹", using="β̂ Y")
     board.write("= σ²k", "this names k, which the design fixes")
     board.quote("(c′β̂ - c′β)/(σ√k)", sp.Function("N")(0, 1), "c′β̂ is linear in normal errors")
     _independent_pieces(board).quote(
-        "(c′β̂ - c′β)/(s√k)",
+        "(c′β̂ - c′β)/(σ̂√k)",
         Typed("tₙ₋ₚ"),
         "a standard normal over the root of an independent χ²/df",
     )
@@ -124,7 +126,7 @@ def t_statistic() -> Derivation:
 
 
 def f_statistic() -> Derivation:
-    """Q/(qs²) has the F distribution on q and n − p degrees of freedom when Cβ = d."""
+    """Q/(qσ̂²) has the F distribution on q and n − p degrees of freedom when Cβ = d."""
     null = Hypothesis(
         "Cβ = d, where C has q independent rows",
         shapes={"C": "q×p", "d": "q×1", "Q": "1×1"},
@@ -133,10 +135,10 @@ def f_statistic() -> Derivation:
     board = Board(FULL_RANK, ERRORS, NORMAL, null)
     board.start("V(Cβ̂)").simplify("V(β̂) = σ²(X′X)⁻¹", using="β̂ Y")
     board.start("Q").substitute("Q", "the rise in RSS when Cβ = d is imposed")
-    board.write("E(Q) = qσ²", "so Q/q and s² both estimate σ²")
+    board.write("E(Q) = qσ²", "so Q/q and σ̂² both estimate σ²")
     board.quote("Q/σ²", sp.Pow(sp.Symbol("chi_q"), 2), "a sum of q squared standard normals")
     _independent_pieces(board).quote(
-        "Q/(qs²)", Typed("F_(q, n-p)"), "a ratio of independent χ², each over its df"
+        "Q/(qσ̂²)", Typed("F_(q, n-p)"), "a ratio of independent χ², each over its df"
     )
     return board.done(
         "The F statistic", "When Cβ ≠ d, Q tends to be larger, so large F counts against it."
