@@ -56,19 +56,17 @@ class RandomizationTest:
         return float(p) if len(self.strata) == 1 else np.nan
 
     def __repr__(self) -> str:
-        if self.exact:
-            how = f"exact: {self.as_large:,} of all {self.assignments:,} assignments"
-        else:
-            how = (
-                f"Monte Carlo standard error {number(self.se, 2)}: "
-                f"{self.as_large:,} of {self.assignments:,} random assignments"
-            )
+        how, tried = "exact", f"all {self.assignments:,}"
+        if not self.exact:
+            how = f"Monte Carlo standard error {number(self.se, 2)}"
+            tried = f"{self.assignments:,} random"
         lines = [
             f"F = {number(self.statistic)} on {self.df} and {self.df_residual} df",
-            f"p = {p_text(self.p_value)} ({how} give an F as large)",
+            f"{self.as_large:,} of {tried} assignments give an F as large.",
+            f"p = {p_text(self.p_value)} ({how})",
         ]
         if not np.isnan(self.normal_p_value):
-            lines.append(f"The F distribution gives p {p_text(self.normal_p_value)}.")
+            lines.append(f"The F distribution gives {p_text(self.normal_p_value)}.")
         return "\n".join([*lines, *self.notes])
 
 

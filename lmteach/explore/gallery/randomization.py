@@ -89,13 +89,13 @@ def randomization(formula: str | None = None, data: Any = None) -> Explorer:
         description=(
             f"Each unit's {given.ylabel}, coloured by its label of {given.xlabel}. Beside it, the "
             "covariance of the errors over many shuffles of the labels, and a histogram of their "
-            "F ratios that lies close to the F distribution, with the observed F marked."
+            "F ratios under the curve of the F distribution, with the observed F marked."
         ),
         note=given.note,
         state=State(given.y, most),
         draw=partial(draw, given=given, orders=orders),
         panels=panels,
-        widths=(9, 7, 8),
+        widths=(8, 8, 8),
         height=340,
         controls=[
             Button("Shuffle once", lambda state: more(state) or state),
