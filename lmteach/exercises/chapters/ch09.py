@@ -69,7 +69,7 @@ def exercise_4() -> Check:
     def inputs(rng: np.random.Generator) -> tuple[Any, ...]:
         n, p = rng.integers(4, 7), rng.integers(2, 4)
         A = rng.normal(size=(n, n))
-        return rng.normal(size=(n, p)), rng.normal(size=n), A @ A.T + np.eye(n)
+        return rng.normal(size=(n, p)), rng.normal(size=n), A @ A.T + np.eye(len(A))
 
     def after(W: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
         return np.linalg.lstsq(W @ X, W @ y)[0]
