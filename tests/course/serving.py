@@ -69,5 +69,6 @@ def open_deck(page, address):
     page.wait_for_function(
         """() => !document.querySelector('script[type="application/vnd.voila.cell-output+json"]')
         && [...document.querySelectorAll('.lmteach-step')].every(s => s.querySelector('mjx-math'))
+        && [...document.querySelectorAll('[data-widget]')].every(w => w.querySelector('.lm-Widget'))
         """
     )

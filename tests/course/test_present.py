@@ -25,6 +25,14 @@ DECK = notebook(
     prose("\n\n".join(f"Line {k}" for k in range(14)), "slide"),
     prose("\n\n".join(f"Row {k}" for k in range(40)), "slide"),
 )
+# Keeps the page busy just as a widget starts, as a deck's mathematics does on a slow laptop.
+STALL = """{
+    const address = URL.createObjectURL
+    URL.createObjectURL = (blob) => {
+        for (const end = performance.now() + 2500; performance.now() < end; );
+        return address(blob)
+    }
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +40,7 @@ def deck(tmp_path_factory):
     path = save(tmp_path_factory.mktemp("slides") / "leçon un" / "01-deck.ipynb", DECK)
     with open_page() as page, serving("present", path) as address:
         refused = block_network(page)
+        page.add_init_script(STALL)
         open_deck(page, address)
         yield page, address, refused
 

@@ -8,6 +8,19 @@ const steps = (slide) => all(slide, ".fragment, .lmteach-step, .jp-RenderedMarkd
 let index = Math.min(Math.max(parseInt(location.hash.slice(1)) || 1, 1), slides.length) - 1;
 let revealed = 0;
 
+// ipywidgets and anywidget each give a widget two seconds to start, and typesetting a whole deck
+// can keep a slow laptop busy for longer. So the page places its own widgets, and waits for them.
+const timeout = AbortSignal.timeout.bind(AbortSignal);
+AbortSignal.timeout = (ms) => timeout(Math.max(ms, 120_000));
+all(stage, "[data-widget]").forEach(async (place) => {
+  const manager = () => window.jupyterapp?.widgetManager;
+  const id = place.dataset.widget;
+  while (!manager()?.has_model(id)) await new Promise((wake) => setTimeout(wake, 100));
+  const { luminoWidget } = await manager().create_view(await manager().get_model(id));
+  place.replaceChildren();
+  luminoWidget.constructor.attach(luminoWidget, place);
+});
+
 function fit(slide) {
   if (slide.querySelector(":active")) return; // never move a picture under the hand
   const sheet = slide.firstElementChild;
