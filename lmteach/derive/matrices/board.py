@@ -89,22 +89,24 @@ class Board:
 
     def substitute(self, names: str, reason: str) -> Self:
         """Compute the next line by putting in what these names stand for."""
-        meanings = {name: self.algebra.meanings[name] for name in map(self.read, names.split())}
-        return self._step(self.last.xreplace(meanings), reason)
+        return self._step(self.last.xreplace(self._meanings(names)), reason)
 
     def expand(self, reason: str) -> Self:
         """Compute the next line by multiplying out, and by carrying out E, V and ∇."""
-        return self._compute(replace(self.algebra, meanings={}), reason, rewrite=False)
+        return self._compute("", reason, rewrite=False)
 
     def simplify(self, reason: str, *, using: str = "") -> Self:
         """Compute the next line as `expand` does, then cancel inverses and use the facts.
 
         The names in `using` are first replaced by what they stand for.
         """
-        meanings = {name: self.algebra.meanings[name] for name in map(self.read, using.split())}
-        return self._compute(replace(self.algebra, meanings=meanings), reason, rewrite=True)
+        return self._compute(using, reason, rewrite=True)
 
-    def _compute(self, algebra: Algebra, reason: str, rewrite: bool) -> Self:
+    def _meanings(self, names: str) -> dict[sp.Expr, sp.Expr]:
+        return {name: self.algebra.meanings[name] for name in map(self.read, names.split())}
+
+    def _compute(self, using: str, reason: str, rewrite: bool) -> Self:
+        algebra = replace(self.algebra, meanings=self._meanings(using))
         try:
             words = algebra.expand(self.last)
             words = algebra.rewrite(words) if rewrite else words

@@ -7,6 +7,8 @@ import numpy as np
 import sympy as sp
 
 from ...errors import LmteachError
+from ...linear import LinearFit
+from ...linear.covariance import Dense
 from ...text import counted, listed
 from ..checks import defined, proved
 from ..notation import Typed, TypedMatrix, plain, times
@@ -38,9 +40,6 @@ def _exact(column: Any, name: str) -> list[sp.Rational]:
 
 def _data(fit: Any) -> tuple[sp.ImmutableMatrix, sp.ImmutableMatrix, list[sp.Rational]]:
     """X, y less any offset, and the weights."""
-    from ...linear.covariance import Dense
-    from ...linear.linear_fit import LinearFit
-
     if not isinstance(fit, LinearFit):
         raise LmteachError(
             f'Give a fit made by lt.lm, or a general row such as row="1, x", '

@@ -1,8 +1,8 @@
 """The hat matrix, the residuals, and what leaving out one row does."""
 
-from .derivation import Derivation
-from .matrices import Board, Hypothesis
-from .matrices.hypotheses import ERRORS, FULL_RANK
+from ..derivation import Derivation
+from ..matrices import Board, Hypothesis
+from ..matrices.hypotheses import ERRORS, FULL_RANK
 
 # uᵢ is column i of the identity, so I - uᵢuᵢ′ blanks row i.
 ROW_LEFT_OUT = Hypothesis(

@@ -2,10 +2,10 @@
 
 import sympy as sp
 
-from .derivation import Derivation
-from .matrices import Board, Hypothesis
-from .matrices.hypotheses import CORRELATED_ERRORS, ERRORS, FULL_RANK
-from .notation import Typed
+from ..derivation import Derivation
+from ..matrices import Board, Hypothesis
+from ..matrices.hypotheses import CORRELATED_ERRORS, ERRORS, FULL_RANK
+from ..notation import Typed
 
 NEW_ROW = Hypothesis("x₀′ is a new row", shapes={"x₀": "p×1", "Ŷ₀": "1×1"}, meanings={"Ŷ₀": "x₀′β̂"})
 NORMAL = Hypothesis(

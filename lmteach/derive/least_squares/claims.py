@@ -2,11 +2,11 @@
 
 import sympy as sp
 
-from .checks import proved
-from .derivation import Derivation
-from .matrices import Board
-from .matrices.hypotheses import ERRORS
-from .notation import E, add, over
+from ..checks import proved
+from ..derivation import Derivation
+from ..matrices import Board
+from ..matrices.hypotheses import ERRORS
+from ..notation import E, add, over
 
 
 def pooled_variance() -> Derivation:

@@ -10,7 +10,7 @@ from sympy.printing.latex import LatexPrinter
 from sympy.printing.pretty.pretty_symbology import pretty_symbol
 from sympy.printing.str import StrPrinter
 
-from ..text import tex
+from ...text import tex
 from .written import GREEK, SUBSCRIPT, UNITS, E, Label, Typed, signed, terms_of, times
 
 _IDENTITIES = {"n": "I", "1": "1"}

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from ..errors import LmteachError
-from .derivation import Derivation
-from .matrices import Board, Hypothesis
-from .matrices.hypotheses import ANY_RANK, ERRORS, FULL_RANK, SOLUTION
-from .models import fit_equations, row_equations
-from .notation import plain
+from ...errors import LmteachError
+from ..derivation import Derivation
+from ..matrices import Board, Hypothesis
+from ..matrices.hypotheses import ANY_RANK, ERRORS, FULL_RANK, SOLUTION
+from ..models import fit_equations, row_equations
+from ..notation import plain
 
 NULL_VECTOR = {"v": "(Iₚ - X⁺X)w₂"}
 
