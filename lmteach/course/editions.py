@@ -8,14 +8,26 @@ from copy import deepcopy
 
 from nbformat import NotebookNode
 
-from .refresh import strip_volatile
-
 BLANKS = {"code": "# Your answer here.", "markdown": "*Your answer here.*", "raw": ""}
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+WIDGET = "application/vnd.jupyter.widget-view+json"
+VOLATILE = ("collapsed", "execution", "ExecuteTime", "scrolled", "trusted", "vscode")
 
 
 def tagged(cell: NotebookNode, *tags: str) -> bool:
     """Whether the cell has any of these tags."""
     return any(tag in cell.metadata.get("tags", []) for tag in tags)
+
+
+def strip_volatile(notebook: NotebookNode) -> None:
+    """Remove times, versions, and the widgets that died with their kernel."""
+    notebook.metadata.pop("widgets", None)
+    notebook.metadata.update(kernelspec=KERNEL, language_info={"name": "python"})
+    for cell in notebook.cells:
+        for key in VOLATILE:
+            cell.metadata.pop(key, None)
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(WIDGET, None)
 
 
 def reading_edition(source: NotebookNode, solutions: bool = True) -> NotebookNode:

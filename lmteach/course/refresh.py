@@ -8,12 +8,10 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from ..errors import LmteachError
+from .editions import KERNEL, strip_volatile
 from .files import notebook_bytes, read_notebook, write
 
 SECONDS_PER_CELL = 600
-KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
-WIDGET = "application/vnd.jupyter.widget-view+json"
-VOLATILE = ("collapsed", "execution", "ExecuteTime", "scrolled", "trusted", "vscode")
 
 
 def refresh(path: Path) -> bool:
@@ -28,17 +26,6 @@ def refresh(path: Path) -> bool:
     if after != before:
         write(path, after)
     return after != before
-
-
-def strip_volatile(notebook: NotebookNode) -> None:
-    """Remove times, versions, and the widgets that died with their kernel."""
-    notebook.metadata.pop("widgets", None)
-    notebook.metadata.update(kernelspec=KERNEL, language_info={"name": "python"})
-    for cell in notebook.cells:
-        for key in VOLATILE:
-            cell.metadata.pop(key, None)
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET, None)
 
 
 def run(notebook: NotebookNode, path: Path) -> None:
