@@ -15,7 +15,7 @@ from ..notation import GREEK, E, add, prose, times
 from ..parse import parse, parse_names
 from ..step import Check, Step
 from .equations import coefficients
-from .sampling import in_symbols_of, opened, refuse_large, scatter, values
+from .probing import opened, refuse_large, scatter, values
 
 MOST_PARAMETERS = 12
 
@@ -55,6 +55,18 @@ def _read(mean: Any, parameters: Any) -> tuple[sp.Expr, list[sp.Symbol]]:
     refuse_large([mean])
     mean = mean.xreplace({s: real[s.name] for s in mean.atoms(sp.Symbol)})
     return mean, [real[name] for name in names]
+
+
+def _in_symbols_of(typed: Any, result: Any) -> Any:
+    """A result in the caller's own symbols, or in plain ones where the caller typed text."""
+    if isinstance(result, list):
+        return [_in_symbols_of(typed, item) for item in result]
+    if isinstance(result, dict):
+        return {key: _in_symbols_of(typed, item) for key, item in result.items()}
+    if not isinstance(result, sp.Expr):
+        return result
+    own = {s.name: s for s in typed.atoms(sp.Symbol)} if isinstance(typed, sp.Expr) else {}
+    return result.xreplace({s: own.get(s.name, sp.Symbol(s.name)) for s in result.atoms(sp.Symbol)})
 
 
 def _equal(left: sp.Expr, right: sp.Expr, reason: str, where: Any = None) -> Step:
@@ -135,7 +147,7 @@ def linearity(mean: Any, parameters: Any = None) -> Linearity:
         slopes.append(slope)
 
     def verdict(conclusion: str, **found: Any) -> Linearity:
-        found = {name: in_symbols_of(typed, value) for name, value in found.items()}
+        found = {name: _in_symbols_of(typed, value) for name, value in found.items()}
         return Linearity("Is it linear in its parameters?", steps, given, conclusion, **found)
 
     if not sp.Tuple(*slopes).has(*betas):

@@ -21,7 +21,7 @@ from ..notation import Typed, add, over, prose, times
 from ..parse import parse, parse_names
 from ..step import Check, Step
 from .equations import coefficients
-from .sampling import refuse_large, values
+from .probing import refuse_large, values
 
 MOST_DEGREE, MOST_TERMS = 6, 21
 MOST_NODES = 1500  # in any one derivative

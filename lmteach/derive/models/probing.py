@@ -24,18 +24,6 @@ def refuse_large(formulas: Sequence[sp.Expr]) -> None:
         )
 
 
-def in_symbols_of(typed: Any, result: Any) -> Any:
-    """A result in the caller's own symbols, or in plain ones where the caller typed text."""
-    if isinstance(result, list):
-        return [in_symbols_of(typed, item) for item in result]
-    if isinstance(result, dict):
-        return {key: in_symbols_of(typed, item) for key, item in result.items()}
-    if not isinstance(result, sp.Expr):
-        return result
-    own = {s.name: s for s in typed.atoms(sp.Symbol)} if isinstance(typed, sp.Expr) else {}
-    return result.xreplace({s: own.get(s.name, sp.Symbol(s.name)) for s in result.atoms(sp.Symbol)})
-
-
 def opened(formula: sp.Expr) -> sp.Expr:
     """The formula multiplied out and its logarithms split, or as it is if that would be slow."""
     parts = [formula, *(arg for call in formula.atoms(sp.Function) for arg in call.args)]
