@@ -1,7 +1,5 @@
 """An explorer as a matplotlib figure, for papers and for readers with no kernel."""
 
-import base64
-import io
 import textwrap
 from collections.abc import Iterable
 from html import escape
@@ -21,6 +19,7 @@ from PIL import Image
 
 from ..plots import describe
 from ..plots.palette import INK, PAPER
+from ..plots.png import small_png
 from .backdrop import any_script, draw_axes
 from .controls import Choice, Slider
 from .handles import Handles
@@ -52,10 +51,8 @@ def pictures(explorer: "Explorer") -> dict[str, str]:
     canvas.figure.set_dpi(90)
     with any_script():
         canvas.draw()
-    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    out = io.BytesIO()
-    image.quantize(128, Image.Quantize.MAXCOVERAGE).save(out, "PNG")
-    png, alt = base64.b64encode(out.getvalue()).decode("ascii"), escape(explorer.description)
+    image = Image.fromarray(np.asarray(canvas.buffer_rgba()))
+    png, alt = small_png(image), escape(explorer.description)
     html = f'<img alt="{alt}" width="{WIDTH}" src="data:image/png;base64,{png}">'
     return {"image/png": png, "text/html": html}
 

@@ -4,7 +4,6 @@ The style is set on each figure's own axes, so matplotlib's global settings are 
 """
 
 import sys
-from base64 import b64encode
 from functools import partial
 from html import escape
 from io import BytesIO
@@ -18,11 +17,11 @@ from PIL import Image
 
 from ..errors import LmteachError
 from .palette import CYCLE, GREY, INK, PAPER
+from .png import small_png
 
 MOST_PANELS = 12
 PAGE_DPI = 96  # of a web page
 STORED_DPI = 144  # sharp on a projector, and still tens of kB
-STORED_COLOURS = 160
 
 
 def figure(
@@ -109,11 +108,9 @@ def _style(ax: Axes) -> None:
 
 def _bundle(fig: Figure, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
     """What a notebook stores. JupyterLab gives a bare PNG no alt text, so there is HTML too."""
-    drawn, stored = BytesIO(), BytesIO()
+    drawn = BytesIO()
     fig.savefig(drawn, format="png", dpi=STORED_DPI, bbox_inches="tight")
-    image = Image.open(drawn).convert("RGB")
-    image.quantize(STORED_COLOURS, Image.Quantize.MAXCOVERAGE).save(stored, "png", optimize=True)
-    png, alt = b64encode(stored.getvalue()).decode("ascii"), str(fig.get_label())
+    png, alt = small_png(Image.open(drawn)), str(fig.get_label())
     # The shown width comes from the figure's size, which no platform's fonts can change.
     width = round(fig.get_figwidth() * PAGE_DPI)
     if fig.canvas.manager and "inline" in matplotlib.get_backend():
