@@ -1,7 +1,6 @@
 """Cheap questions about typed formulas, answered without `simplify`, which may never return."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import sympy as sp
