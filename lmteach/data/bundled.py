@@ -103,6 +103,8 @@ def _catalogue() -> dict[str, Dataset]:
 
 
 def _find(name: str) -> Dataset:
+    if isinstance(name, pd.DataFrame):
+        raise LmteachError('That is a table already. Give the name of one, such as "cars".')
     catalogue, name = _catalogue(), str(name)
     if name in catalogue:
         return catalogue[name]

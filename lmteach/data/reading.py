@@ -2,7 +2,8 @@
 
 import csv
 import zipfile
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 
@@ -47,7 +48,9 @@ def read_data(
     if sep is not None and (len(sep) != 1 or sep in '"\r\n'):
         raise LmteachError(f'sep must be one character, such as ";" or " ", not {sep!r}.')
     file = _checked(Path(path).expanduser())
-    skip = {skip} if isinstance(skip, int) else set(skip)
+    skip = set(skip) if isinstance(skip, Iterable) else {skip}
+    if not all(isinstance(i, Integral) for i in (*skip, header or 0)):
+        raise LmteachError("header and skip are line numbers, as in header=3, skip=[1, 2].")
     line = None if header is None or header is True else int(header)
     if line == 0 and header is not False:
         raise LmteachError("Lines count from 1: pass header=1 for the first, or header=False.")

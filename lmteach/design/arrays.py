@@ -24,6 +24,11 @@ def as_matrix(X: Any, labels: tuple[str, ...] | None = None) -> tuple[Matrix, pd
     try:
         if np.iscomplexobj(X):
             raise TypeError("some are complex")
+        dtypes = X.dtypes if isinstance(X, pd.DataFrame) else [getattr(X, "dtype", None)]
+        if any(getattr(dtype, "kind", "") in ("m", "M") for dtype in dtypes):
+            raise TypeError("some are dates or times, which need a unit such as days")
+        if isinstance(X, np.ma.MaskedArray):
+            X = np.ma.filled(X.astype(float), np.nan)
         X = X.to_numpy(float, na_value=np.nan) if index is not None else np.asarray(X, float)
     except (TypeError, ValueError) as error:
         raise LmteachError(

@@ -8,7 +8,8 @@ import ast
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ import pandas as pd
 
 from ..errors import LmteachError
 from ..text import listed
-from .functions import LEARNING, ROWWISE, TAKES_TEXT
+from .functions import INSTEAD, LEARNING, ROWWISE, TAKES_TEXT
 from .table import Values, categories, refuse_numbers_as_text, require_finite
 
 TOKEN = re.compile(
@@ -65,6 +66,8 @@ class Expression:
         values = np.asarray(values)
         if values.ndim == 0:
             values = np.full(len(index), values)
+        if len(values) != len(index):
+            raise LmteachError(f"{self.label} does not give one value for each row.")
         if values.dtype.kind in "OU":
             return categories(values.astype(str).astype(object))
         require_finite(values, self.label, index)
@@ -114,6 +117,29 @@ def parse(text: str, has_pi: bool = False) -> Expression:
     return Expression(label, tree, tuple(columns))
 
 
+def _called(name: str, function: Any, values: list[Values], options: dict[str, Values]) -> Values:
+    """A function's value, if it was given the arguments that it takes."""
+    if not isinstance(function, np.ufunc):
+        try:
+            signature(function).bind(*values, **options)
+        except TypeError:
+            hint = f" Row by row, use p{name}(a, b)." * (name in ("min", "max"))
+            takes = listed(signature(function).parameters)
+            raise LmteachError(f"{name}() takes {takes}.{hint}") from None
+    elif options or len(values) != function.nin:
+        raise LmteachError(f"{name}() takes {function.nin} argument(s).")
+    return function(*values, **options)
+
+
+def _apply(operator: ast.AST, *operands: Values) -> Values:
+    """An operator's value. A question about NaN, as in log(-1) > 0, has the answer NaN."""
+    result = _OPERATORS[type(operator)](*operands)
+    if np.asarray(result).dtype != bool:
+        return result
+    undefined = reduce(np.logical_or, map(pd.isna, operands))
+    return np.where(undefined, np.nan, result) if np.any(undefined) else result
+
+
 @dataclass(frozen=True)
 class _Walk:
     expression: Expression
@@ -130,22 +156,25 @@ class _Walk:
             case ast.List(items) | ast.Call(ast.Name("c"), items):
                 return [self.value(item) for item in items]
             case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
-                return _OPERATORS[type(op)](self.number(operand))
+                return _apply(op, self.number(operand))
+            case ast.BinOp(ast.BinOp(op=ast.Mult() | ast.Div()) as left, ast.Mod()) if (
+                left.col_offset == node.col_offset  # so there are no brackets round it
+            ):
+                raise LmteachError("R and Python read a * b %% c differently. Add brackets.")
             case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
-                return _OPERATORS[type(op)](self.number(left), self.number(right))
+                return _apply(op, self.number(left), self.number(right))
             case ast.BoolOp(op, items):
-                return reduce(_OPERATORS[type(op)], map(self.number, items))
+                return reduce(partial(_apply, op), map(self.number, items))
             case ast.Compare(left, [ast.Eq() | ast.NotEq() as op], [right]):
-                equal = np.asarray(self.value(left), object) == np.asarray(
-                    self.value(right), object
-                )
-                return equal if isinstance(op, ast.Eq) else ~equal
+                return _apply(op, *(np.asarray(self.value(x), object) for x in (left, right)))
             case ast.Compare(left, [op], [right]) if type(op) in _OPERATORS:
-                return _OPERATORS[type(op)](self.number(left), self.number(right))
+                return _apply(op, self.number(left), self.number(right))
             case ast.Call(ast.Attribute(owner, name), []) if name in LEARNING:
                 return self.call(node, name, [owner])
             case ast.Call(ast.Name(name), arguments) if name in LEARNING or name in ROWWISE:
                 return self.call(node, name, arguments)
+            case ast.Call(ast.Name(name)) if name in INSTEAD:
+                raise LmteachError(f"there is no {name}() here. Write {INSTEAD[name]}.")
         known = "I, log, exp, sqrt, factor, poly, center, scale, mean, ifelse, offset, cbind"
         raise LmteachError(
             f"a formula can use arithmetic, comparisons, numpy's row-by-row functions and "
@@ -159,7 +188,7 @@ class _Walk:
             refuse_numbers_as_text(values, name or self.expression.label, self.index)
             raise LmteachError(
                 f"arithmetic needs numbers, but {name or 'it'!r} holds categories "
-                f"such as {values[0]!r}."
+                f"such as {str(values[0])!r}."
             )
         return np.asarray(values, dtype=float)
 
@@ -169,12 +198,9 @@ class _Walk:
         values = list(map(self.value if name in TAKES_TEXT else self.number, arguments))
         options = {str(option.arg): self.value(option.value) for option in node.keywords}
         if name in ROWWISE:
-            function = ROWWISE[name]
-            if isinstance(function, np.ufunc) and (options or len(values) != function.nin):
-                raise LmteachError(f"{name}() takes {function.nin} argument(s).")
-            return function(*values, **options)
+            return _called(name, ROWWISE[name], values, options)
         if name not in TAKES_TEXT or np.asarray(values[0][:1]).dtype == float:
             require_finite(np.asarray(values[0]), "the argument", self.index)
         if node not in self.learned:
-            self.learned[node] = LEARNING[name](*values, **options)
+            self.learned[node] = _called(name, LEARNING[name], values, options)
         return self.learned[node](values[0])

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import formulaic
 from formulaic.errors import FormulaicError
@@ -32,7 +33,13 @@ class Formula:
 @lru_cache(maxsize=256)
 def parse_formula(text: str, columns: tuple[str, ...], reserved: tuple[str, ...] = ()) -> Formula:
     """Parse `text`. A dot is all `columns` but the response's, the offsets' and `reserved`."""
-    tildes = [token for token in TOKEN.finditer(text) if token[0] == "~"]
+    tokens = list(TOKEN.finditer(text))
+    if any(a.lastgroup == "name" and b[0] in "$[" for a, b in pairwise(tokens)):
+        raise LmteachError(
+            f"In {text!r}, name each column by itself, as in 'y ~ x', and give the table after "
+            f"the formula. A name with signs in it goes in backticks, as in `cost$`."
+        )
+    tildes = [token for token in tokens if token[0] == "~"]
     sides = (text[: tildes[0].start()], text[tildes[0].end() :]) if tildes else ("", "")
     if len(tildes) != 1 or not all(side.strip() for side in sides):
         raise LmteachError(
@@ -136,6 +143,12 @@ def _refuse_slips(pieces: list[Expression | str], text: str) -> None:
                 f"nothing joins {labels[i]} and {labels[i + 1]}. Put + between two terms, or "
                 f"backticks round one name: `{labels[i]} {labels[i + 1]}`."
             )
+        elif word == "-" and after == "v" and labels[i + 1].startswith("offset("):
+            problem = "a minus takes a term away. To subtract an offset write + offset(-x)."
+        elif word == ",":
+            problem = "a comma does not join terms. Put + between them."
+        elif word[0] in "'\"":
+            problem = f"{word} is in quotes. Write a column's name bare, or in backticks."
         elif word == "|":
             problem = "| asks for a mixed model, which lmteach does not fit."
         elif re.match(r"\.?\d", word):

@@ -98,6 +98,15 @@ def _log(x: Vector, base: float | None = None) -> Vector:
     return np.log(x) if base is None else np.log(x) / np.log(base)
 
 
+def _ifelse(test: Values, yes: Values, no: Values) -> Values:
+    chosen, undefined = np.asarray(np.where(test, yes, no)), pd.isna(test)
+    if not np.any(undefined):
+        return chosen
+    if chosen.dtype.kind in "OU":
+        raise LmteachError("the test is NaN in some rows, though no value is missing there.")
+    return np.where(undefined, np.nan, chosen)
+
+
 def _cbind(*columns: Vector) -> Matrix:
     return np.column_stack(np.broadcast_arrays(*columns))
 
@@ -124,9 +133,15 @@ ROWWISE: dict[str, Callable[..., Values]] = {
     "cbind": _cbind,
     "log": _log,
     "logit": lambda p: np.log(p / (1 - p)),
-    "ifelse": np.where,
-    "where": np.where,
+    "ifelse": _ifelse,
+    "where": _ifelse,
     "pmin": np.minimum,
     "pmax": np.maximum,
 }
 TAKES_TEXT = {"I", "factor", "C", "ifelse", "where"}
+INSTEAD = {
+    "ln": "log(x), which is the natural logarithm",
+    "Q": "the name in backticks, as in `plot size`",
+    "relevel": 'factor(g, baseline="b")',
+    "Treatment": 'factor(g, baseline="b")',
+}

@@ -1,6 +1,7 @@
 """Sizes past which a request is refused at once, before it exhausts memory."""
 
 from ..errors import LmteachError
+from .table import Vector
 
 MOST_CELLS = 500_000_000  # of X, which then takes 4 GB
 MOST_RANK = 5_000  # X may have more rows than this, or more columns, but not both
@@ -13,6 +14,15 @@ def check_design(n: int, p: int, cause: str = "") -> None:
         raise LmteachError(
             f"X would have {n:,} rows and {p:,} columns. The limit is {MOST_CELLS:,} cells, "
             f"with at most {MOST_RANK:,} on the shorter side. {cause}".strip()
+        )
+
+
+def check_size(y: Vector, name: str) -> None:
+    """Refuse a response whose squares would overflow, or round to zero."""
+    if (size := max(y.max(), -y.min())) and not 1e-150 < size < 1e150:
+        raise LmteachError(
+            f"{name!r} is beyond 1e±150 in size, so its squares cannot be held in floating "
+            f"point. Change its units."
         )
 
 

@@ -68,12 +68,18 @@ class Design:
         if variable not in self.levels:
             if isinstance(values, pd.Categorical):
                 raise LmteachError(
-                    f"{variable.label!r} was fitted as a number, but here it holds {values[0]!r}."
+                    f"{variable.label!r} was fitted as a number, "
+                    f"but here it holds {str(values[0])!r}."
                 )
             return values
         values = categories(values)
         position = {level: i for i, level in enumerate(self.levels[variable])}
         if new := [level for level in values.categories if level not in position]:
+            if level_name(new[0]) in map(level_name, position):
+                raise LmteachError(
+                    f"{variable.label!r} holds {new[0]!r} here, but its fitted levels are "
+                    f"{listed(map(repr, position))}. Text and numbers are different levels."
+                )
             raise LmteachError(
                 f"{variable.label!r} has the level {new[0]!r}, which the fit has not seen, so it "
                 f"has no coefficient. The fitted levels are {listed(map(level_name, position))}."

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import LmteachError
+from .arguments import floats
 from .arrays import as_matrix
 from .expression import Expression
 from .matrix import Design, plan, variables_of
@@ -50,6 +51,11 @@ class Model:
         design = self.design
         if design.formula is None:
             return as_matrix(new, design.labels)
+        if isinstance(new, int | float | list | tuple | range | np.ndarray):
+            example = ", ".join(f"{name!r}: [...]" for name in design.variables[:6])
+            raise LmteachError(
+                f"New rows are a table with the formula's columns, such as {{{example}}}."
+            )
         table, variables = as_table(new), variables_of(design.formula)
 
         def rows(reader: Reader) -> Matrix:
@@ -59,6 +65,11 @@ class Model:
 
     def new_offset(self, new: Any, index: pd.Index, given: Any) -> Vector:
         """The whole offset of new rows: the formula's, and that passed as offset=."""
+        if given is not None and "offset" not in self.beside:
+            raise LmteachError(
+                "The fit was not given offset=, so leave it out here. An offset() in the formula "
+                "is worked out from the new rows' columns."
+            )
         total = self.new_beside("offset", new, index, given)
         total = np.zeros(len(index)) if total is None else total
         for offset in self.design.formula.offsets if self.design.formula else ():
@@ -68,14 +79,19 @@ class Model:
     def new_beside(self, role: str, new: Any, index: pd.Index, given: Any) -> Vector | None:
         """The weights or offset of new rows: as `given`, else found as the fit's were."""
         if given is not None:
-            given = np.full(len(index), given) if np.ndim(given) == 0 else given
-            return aligned(given, role, index).to_numpy(float)
+            given = np.full(len(index), given) if np.isscalar(given) else given
+            return floats(aligned(given, role, index), f"{role}= for new rows")
         if role not in self.beside:
             return None
         if (expression := self.beside[role]) is None:
             raise LmteachError(
                 f"The fit was given {role}= as an array, so the new rows' {role} cannot be "
                 f"looked up. Pass {role}= here too, or fit with the name of a column."
+            )
+        if absent := [name for name in expression.columns if name not in as_table(new)]:
+            raise LmteachError(
+                f"The fit's {role} came from the column {absent[0]!r}, which the new rows lack. "
+                f"Add it to them, or pass {role}= here."
             )
         return self._new_numbers(expression, new)
 

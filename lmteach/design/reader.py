@@ -49,6 +49,8 @@ class Reader:
             values = values_of(self.rows.take(source), name)
         if isinstance(values, pd.Categorical):
             refuse_numbers_as_text(values, name, self.rows.index)
-            raise LmteachError(f"{name!r} must be numbers, but it holds {values[0]!r}.")
+            raise LmteachError(f"{name!r} must be numbers, but it holds {str(values[0])!r}.")
+        if values.ndim != 1:
+            raise LmteachError(f"{name!r} must be one number for each row, but it has several.")
         require_finite(values, name, self.rows.index)
         return np.array(values, dtype=float)

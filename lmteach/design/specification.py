@@ -6,14 +6,26 @@ import numpy as np
 import pandas as pd
 
 from ..errors import LmteachError
+from .arguments import floats
 from .arrays import as_matrix, design_of
 from .expression import column, parse
 from .formula import parse_formula
+from .limits import check_size
 from .matrix import plan, variables_of
 from .model import Model
 from .reader import Reader, columns_used
 from .rows import Rows, complete_rows
-from .table import Values, Vector, aligned, as_table, require, require_finite, rows_named, values_of
+from .table import (
+    Values,
+    Vector,
+    aligned,
+    as_table,
+    require,
+    require_finite,
+    rows_named,
+    shape_of,
+    values_of,
+)
 
 
 def specify(
@@ -30,6 +42,8 @@ def specify(
             'Give a formula and then a table, as in ("y ~ x", data), '
             "or else two arrays by name, as in (X=X, y=y)."
         )
+    if not isinstance(model.y, pd.Categorical) and model.y.dtype != bool:
+        check_size(model.y, model.design.response)
     model.X.flags.writeable = False
     return model
 
@@ -102,10 +116,10 @@ def _from_arrays(given_X: Any, given_y: Any, beside: dict[str, Any]) -> Model:
 
 def _response(y: Any, index: pd.Index) -> tuple[Any, Vector]:
     """y as a Series, or as a matrix of counts like cbind()'s, and where it is missing."""
-    if np.ndim(y) == 2 and len(y) == len(index):
+    if len(shape_of(y, "y")) == 2 and len(y) == len(index):
         columns = [y[name] for name in y] if isinstance(y, pd.DataFrame) else np.asarray(y).T
         if len(columns) > 1:
-            counts = np.column_stack([aligned(c, "y", index).to_numpy(float) for c in columns])
+            counts = np.column_stack([floats(aligned(c, "y", index), "y") for c in columns])
             return counts, np.isnan(counts).any(axis=1)
         y = columns[0]
     y = aligned(y, "y", index)

@@ -26,18 +26,37 @@ def as_table(data: Any) -> pd.DataFrame:
     elif hasattr(data, "get_columns"):
         data = pd.DataFrame({column.name: _from_polars(column) for column in data.get_columns()})
     elif isinstance(data, Mapping):
-        one_row = all(np.ndim(values) == 0 for values in data.values())
+        one_row = not any(map(pd.api.types.is_list_like, data.values()))
         try:
             data = pd.DataFrame([data] if one_row else dict(data))
-        except ValueError as error:
-            sizes = listed(f"{name!r} has {np.size(values)}" for name, values in data.items())
-            raise LmteachError(f"The columns must be equally long, but {sizes}.") from error
+        except (TypeError, ValueError):
+            shapes = {name: np.asarray(values, object).shape for name, values in data.items()}
+            sizes = listed(f"{k!r} has {' × '.join(map(str, s)) or 1}" for k, s in shapes.items())
+            raise LmteachError(f"The columns must be equally long lists, but {sizes}.") from None
     if not isinstance(data, pd.DataFrame):
         raise LmteachError(
             f"The data must be a table (a DataFrame or a dict of columns), not "
             f"{type(data).__name__}. lt.load(name) and lt.read_data(file) each give one."
         )
     return data if data.columns.inferred_type == "string" else data.rename(columns=str)
+
+
+class _AsTyped(pd.DataFrame):
+    """A table that MathJax leaves alone."""
+
+    @property
+    def _constructor(self) -> type:
+        return _AsTyped
+
+    def _repr_html_(self) -> str | None:
+        html = super()._repr_html_()
+        return html and f'<div class="mathjax_ignore tex2jax_ignore">{html}</div>'
+
+
+def as_typed(table: pd.DataFrame) -> pd.DataFrame:
+    """The table, such that a notebook takes no dollar signs in its labels for mathematics."""
+    labels = (label for axis in table.axes if axis.dtype.kind == "O" for label in axis.tolist())
+    return _AsTyped(table) if any("$" in str(label) for label in labels) else table
 
 
 def _from_polars(column: Any) -> Any:
@@ -54,8 +73,11 @@ def require(table: pd.DataFrame, names: Iterable[str]) -> None:
             close = [c for c in have if name.lower() in (c.strip().lower(), *c.lower().split())]
             close = close or get_close_matches(name, have, n=1)
             hint = f"Did you mean {quoted(close[0])}? " if close else ""
+            if name in table.index.names:
+                hint = "It labels the rows; data.reset_index() makes it a column. "
             raise LmteachError(
-                f"The table has no column {name!r}. {hint}Its columns are {listed(have, 12)}."
+                f"The table has no column {name!r}. {hint}"
+                f"Its columns are {listed(have, 12) or 'none'}."
             )
         if not isinstance(table.columns.get_loc(name), int):
             raise LmteachError(f"The table has two columns named {name!r}. Rename one of them.")
@@ -106,7 +128,7 @@ def refuse_numbers_as_text(values: pd.Categorical, name: str, index: pd.Index) -
     as_factor = f"write factor({quoted(name)}) for categories"
     if numeric.all():
         raise LmteachError(
-            f"{name!r} is text, but all its values look like numbers, such as {values[0]!r}. "
+            f"{name!r} is text, but all its values look like numbers, such as {str(values[0])!r}. "
             f"Convert it with pd.to_numeric (after mending any commas), or {as_factor}."
         )
     odd = int(np.argmin(numeric))
@@ -137,6 +159,14 @@ def require_finite(values: Vector, name: str, index: pd.Index) -> None:
         )
 
 
+def shape_of(values: Any, name: str) -> tuple[int, ...]:
+    """The shape of an array, or of lists within lists."""
+    try:
+        return np.shape(values)
+    except ValueError:
+        raise LmteachError(f"{name} has rows of different lengths.") from None
+
+
 def aligned(values: Any, name: str, index: pd.Index) -> pd.Series:
     """A vector given beside the table: a Series is matched by label, an array by position."""
     if isinstance(values, pd.Series):
@@ -144,13 +174,18 @@ def aligned(values: Any, name: str, index: pd.Index) -> pd.Series:
             return values
         if values.index.is_unique and index.isin(values.index).all():
             return values.reindex(index)
+        if len(values) < len(index) and values.index.isin(index).all():
+            raise LmteachError(
+                f"{name} has no value for {rows_named(index, ~index.isin(values.index))}. If it "
+                f"comes from a fit that left those out, use that fit's rows: data.loc[fit.y.index]."
+            )
         raise LmteachError(
             f"{name} is a Series whose row labels do not match the table's. Give it the same "
             f"labels, or pass {name}.to_numpy() to match rows by position."
         )
-    if np.shape(values) != (len(index),):
+    if (shape := shape_of(values, name)) != (len(index),):
+        given = f"its shape is {shape}" if shape else f"it is {values!r}"
         raise LmteachError(
-            f"{name} needs one value for each of the {len(index):,} rows, "
-            f"but its shape is {np.shape(values)}."
+            f"{name} needs one value for each of the {len(index):,} rows, but {given}."
         )
     return pd.Series(values, index, copy=False)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..design import specify
+from ..design.arguments import floats, names_checked
 from ..errors import LmteachError
 from ..text import listed
 from . import families
@@ -21,6 +22,7 @@ from .solution import solve
 NAMES = (*FAMILIES, "negative_binomial", "beta", "multinomial")
 
 
+@names_checked
 def glm(
     formula: str | None = None,
     data: Any = None,
@@ -52,7 +54,7 @@ def glm(
             f"There is no family {family if name else type(family).__name__!r}. The families are "
             f"{listed(NAMES, 20)}, or ef.family() for a density from lt.derive."
         )
-    if k is not None and not (name == "negative_binomial" and k > 0):
+    if k is not None and not (name == "negative_binomial" and not isinstance(k, str) and k > 0):
         raise LmteachError('k is a positive number, and only for family="negative_binomial".')
     if baseline is not None and name != "multinomial":
         raise LmteachError(
@@ -75,11 +77,16 @@ def glm(
     response = response_of(model, family)
     offsets = np.broadcast_to(0.0, len(model.X)) if model.offset is None else model.offset
     chosen = link_named(family.link if link is None else link)
+    if chosen.name == "log" and model.offset is not None and offsets.max() > 700:
+        raise LmteachError(
+            f"An offset is added to the log of the mean, and exp({offsets.max():g}) is too large "
+            f"to hold. For an exposure t, write offset(log(t))."
+        )
     problem = Problem(model.X, response.y, response.weights, offsets, family, chosen)
     if name == "beta":
         return fit_beta(model, problem, response)
     if name == "negative_binomial":
         return fit_negative_binomial(model, problem, response, k)
-    if start is not None and np.shape(start := np.array(start, float)) != model.X.shape[1:]:
+    if start is not None and np.shape(start := floats(start, "start").copy()) != model.X.shape[1:]:
         raise LmteachError(f"start needs a number for each of {listed(model.design.labels)}.")
     return GlmFit(model, problem, solve(problem, start), response)

@@ -92,6 +92,15 @@ class GlmFit(MeanFit, Regression):
         index, on_edge = self._model.rows.index, self._solution.on_edge
         if self._response.success:
             yield f"The mean is the probability of success: that {self._response.success}."
+        successes = self._y * self._response.trials
+        if (
+            self.family.name == "binomial"
+            and (odd := abs(successes - successes.round()) > 0.1).any()
+        ):
+            yield (
+                f"The proportion times its trials is not a whole number in "
+                f"{rows_named(index, odd)}. Check that the weights are the numbers of trials."
+            )
         if self._solution.runaway is not None:
             separated = rows_named(index, np.isinf(self._solution.eta))
             yield from self._runaway_note(f"it keeps rising as the fit closes on y in {separated}")

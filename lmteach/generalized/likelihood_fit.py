@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ..design import Vector
+from ..design.arguments import names_checked
+from ..design.table import as_typed, level_name
 from ..errors import LmteachError
 from ..linear.factorization import Factor, factorize
 from ..linear.fit import Fit
@@ -117,8 +119,13 @@ class LikelihoodFit(Fit):
             return f_test(max(fall, 0.0), df, self.dispersion, self.df_residual)
         return chi_squared_test("Likelihood ratio", max(fall, 0.0), df, self.df_residual)
 
-    def anova(self) -> pd.DataFrame:
+    def anova(self, type: int = 1) -> pd.DataFrame:
         """The analysis of deviance: what each term takes off, added in order."""
+        if type != 1:
+            raise LmteachError(
+                "An analysis of deviance adds the terms in order. To test a term given all the "
+                "others, fit the model without it and write lt.compare(small, large)."
+            )
         X, start = self._model.X, int(self.design.intercept)
         terms = list(self.design.terms.items())[start:]
         rank, deviance, rows = start, self.null_deviance, []
@@ -136,7 +143,7 @@ class LikelihoodFit(Fit):
             rows.append((test.df, max(deviance - new, 0.0), test.p_value))
             rank, deviance = new_rank, new
         rows.append((self.df_residual, self.deviance, np.nan))
-        return pd.DataFrame(rows, [*dict(terms), "Residual"], ["df", "deviance", "p"])
+        return as_typed(pd.DataFrame(rows, [*dict(terms), "Residual"], ["df", "deviance", "p"]))
 
     def _against(self, small: Any) -> Test:
         if not isinstance(small, LikelihoodFit):
@@ -146,6 +153,11 @@ class LikelihoodFit(Fit):
         return self._within(small)
 
     def _within(self, small: Any) -> Test:
+        if (small.family.name, self.family.name) == ("negative_binomial", "poisson"):
+            raise LmteachError(
+                "The Poisson is the negative binomial with k = ∞, so it is the smaller model. "
+                "Write compare(poisson, negative_binomial)."
+            )
         probe = np.array([0.3, 1.7])
         if small.family.name != self.family.name or not np.allclose(
             small.family.variance(probe), self.family.variance(probe), equal_nan=True
@@ -158,6 +170,7 @@ class LikelihoodFit(Fit):
             small.deviance - self.deviance, (self.rank - small.rank) * self._per_column
         )
 
+    @names_checked
     def conf_int(self, level: float = 0.95, method: str = "wald") -> pd.DataFrame:
         """Wald intervals, or with method="profile" those of the profile likelihood."""
         if method not in ("wald", "profile"):
@@ -169,8 +182,9 @@ class LikelihoodFit(Fit):
         limits = np.full((len(self._names), 2), np.nan)
         for j in np.flatnonzero(np.tile(self._columns.estimable, self._per_column) & (reach > 0)):
             limits[j] = profile_limits(self._problem, self._solve, self._solution, int(j), reach)
-        return pd.DataFrame(limits, self._names, ["lower", "upper"])
+        return as_typed(pd.DataFrame(limits, self._names, ["lower", "upper"]))
 
+    @np.errstate(over="ignore")
     def ratios(self, level: float = 0.95, method: str = "wald") -> pd.DataFrame:
         """exp(β) with its interval: odds ratios under the logit, ratios of means under the log."""
         if self.link.name not in ("log", "logit"):
@@ -187,7 +201,7 @@ class LikelihoodFit(Fit):
             return
         lost = np.tile(self._columns.estimable, self._per_column) & ~self._information.estimable
         names = [
-            " for ".join(map(str, n[::-1])) if isinstance(n, tuple) else n
+            " for ".join(map(level_name, n[::-1])) if isinstance(n, tuple) else n
             for n in self._names[lost]
         ]
         yield (

@@ -96,7 +96,7 @@ class MeanFit(LikelihoodFit, Predictor):
                 f"With {self.link}, {beyond.sum()} of the new rows would have a mean outside the "
                 f"range of {self.family}, so the prediction there is NaN.",
                 LmteachWarning,
-                stacklevel=4,
+                stacklevel=5,
             )
         return np.where(beyond, np.nan, self.link.inverse(inside))
 
@@ -115,18 +115,23 @@ class MeanFit(LikelihoodFit, Predictor):
     def equation(self, estimates: bool = False) -> Equation:
         """The distribution and the link, typeset. There is no error term to add."""
         mu = r"\hat\mu_i" if estimates else r"\mu_i"
-        y = tex(self.design.response) if self._model.y.ndim == 1 else r"\text{successes}"
-        if (
-            self._model.y.ndim == 1
-            and self.family.name == "binomial"
-            and self._response.trials.max() > 1
-        ):
-            y = rf"n_i \times {y}"
-        law = self.family.tex or rf"{tex(self.family.name)}(\text{{mean }} \mu_i)"
-        if self._response.trials.max() == 1:
-            law = law.replace(r"\text{Binomial}(n_i, ", r"\text{Bernoulli}(").replace(" / n_i", "")
         right = predictor(self._model, self._shown if estimates else None)
-        return Equation([rf"{y}_i &\sim {law}", f"{self.link.tex.replace('#', mu)} &= {right}"])
+        return Equation([self._distribution(), f"{self.link.tex.replace('#', mu)} &= {right}"])
+
+    def _distribution(self) -> str:
+        """The first line of the equation. Where y is a proportion or a rate, so is μ."""
+        family, y = self.family, tex(self.design.response)
+        law = family.tex or rf"{tex(family.name)}(\text{{mean }} \mu_i)"
+        if (self._response.trials == 1).all():
+            law = law.replace(r"\text{Binomial}(n_i, ", r"\text{Bernoulli}(").replace(" / n_i", "")
+        elif self._model.y.ndim == 1:
+            y = rf"n_i \times {y}"
+            law = law.replace(r"\text{Poisson}(", r"\text{Poisson}(n_i ")
+        if self._model.y.ndim == 2:
+            y = r"\text{successes}" if family.log_density else r"\text{proportion}"
+        if family.estimates_dispersion and self._model.weights is not None:
+            law = law.replace(r"\phi", r"(\phi / w_i)")
+        return rf"{y}_i &\sim {law}"
 
     def _title(self) -> str:
         name = self.family.name.replace("_", " ").replace("gaussian", "Gaussian")

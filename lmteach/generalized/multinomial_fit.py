@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from ..design import Matrix, Model, Vector
+from ..design.arguments import names_checked
 from ..design.functions import learn_factor
 from ..design.limits import check_design
-from ..design.table import level_name
+from ..design.table import as_typed, level_name
 from ..errors import LmteachError
 from ..linear.equation import Equation, predictor
 from ..linear.fit import warn_undetermined
@@ -34,6 +35,8 @@ def fit_multinomial(model: Model, baseline: Any) -> "MultinomialFit":
         )
     y = learn_factor(model.y, baseline)(model.y)
     levels = len(y.categories)
+    if y.categories.dtype == float and (y.categories % 1 == 0).all():  # codes: 2, not 2.0
+        y = y.rename_categories(int)
     if not 2 <= levels <= MOST_LEVELS:
         raise LmteachError(
             f"A multinomial response has 2 to {MOST_LEVELS} levels, but {name!r} has {levels:,}."
@@ -72,12 +75,11 @@ class MultinomialFit(LikelihoodFit):
         return pd.MultiIndex.from_product([self.levels[1:], self._labels])
 
     def _by_coefficient(self, values: Vector) -> pd.DataFrame:
-        return pd.DataFrame(
-            values.reshape(self._per_column, -1).T, self._labels, self.levels[1:], copy=True
-        )
+        table = values.reshape(self._per_column, -1).T
+        return as_typed(pd.DataFrame(table, self._labels, self.levels[1:], copy=True))
 
     def _by_level(self, values: Matrix) -> pd.DataFrame:
-        return pd.DataFrame(values.T, self._model.rows.index, self.levels, copy=True)
+        return as_typed(pd.DataFrame(values.T, self._model.rows.index, self.levels, copy=True))
 
     @cached_property
     def _P(self) -> Matrix:
@@ -126,6 +128,7 @@ class MultinomialFit(LikelihoodFit):
     def loglik(self) -> float:
         return -self.deviance / 2
 
+    @names_checked
     def predict(self, new: Any = None) -> pd.DataFrame:
         """The probability of each level in each new row."""
         if new is None:
@@ -150,7 +153,7 @@ class MultinomialFit(LikelihoodFit):
                 unknown[those] |= np.isfinite(eta[j, those] + eta[k, those])
         eta[:, unknown | ~present] = np.nan
         warn_undetermined(index, unknown)
-        return pd.DataFrame(probabilities(eta).T, index, self.levels)
+        return as_typed(pd.DataFrame(probabilities(eta).T, index, self.levels))
 
     def equation(self, estimates: bool = False) -> Equation:
         """The distribution, and each level's log-odds against the baseline."""

@@ -37,7 +37,7 @@ def profile_limits(
     limit = best.runaway.limits(1.0 * (np.arange(len(best.beta)) == j)[None])[0]
     if np.isnan(limit):
         return -np.inf, np.inf
-    step = np.sign(limit) / np.abs(best.runaway.signed_rows[:, j]).max()
+    step = np.sign(limit) / np.abs(problem.X[:, j % problem.X.shape[1]]).max()
     inside = excess(0.0) < 0
     end = crossing(0.0, -step if inside else step, inside)
     return min(end, limit), max(end, limit)

@@ -6,13 +6,14 @@ import numpy as np
 from scipy import special
 
 from ..design import Vector
+from ..design.arguments import generator
 from ..errors import LmteachError
 from .families import Family
 
 
 def normal_scores(upper: Vector, jump: Any, seed: Any) -> Vector:
     """Φ⁻¹ of F(y), drawn at random from within the jump that F makes at a discrete y."""
-    u = upper - jump * np.random.default_rng(seed).random(len(upper))
+    u = upper - jump * generator(seed).random(len(upper))
     return special.ndtri(np.clip(u, 1e-15, 1 - 1e-15))  # beyond ±8, F cannot be told from 0 or 1
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..design import Matrix, Vector
+from ..design.arguments import floats
 from ..errors import LmteachError
 from ..text import listed, number
 
@@ -46,7 +47,7 @@ def _combination(c: Any, labels: Sequence[str]) -> Vector:
         if unknown := [name for name in dict(c) if name not in labels]:
             raise _unknown(unknown[0], labels)
         c = [c.get(label, 0) for label in labels]
-    row = np.append(np.asarray(c, dtype=float), 0.0)
+    row = np.append(floats(c, "c"), 0.0)
     if len(row) != len(labels) + 1 or not np.isfinite(row).all():
         raise LmteachError(
             f"c needs one finite number for each of the {len(labels)} coefficients "
@@ -66,6 +67,8 @@ def _parsed(text: str, labels: Sequence[str]) -> Vector:
     names = "|".join(map(re.escape, sorted(labels, key=len, reverse=True)))
     pattern = rf"`?(?<![\w.])({names})(?![\w.\[])`?"
     plain = re.sub(pattern, lambda found: f" __b{labels.index(found[1])} ", text).replace("−", "-")
+    if plain.replace("==", "=").count("=") > 1:
+        raise LmteachError(f'{text!r} has several equations. List them, as in ["a = 0", "b = 0"].')
     left, equals, right = plain.replace("==", "=").partition("=")
 
     def value(node: ast.expr) -> Vector:

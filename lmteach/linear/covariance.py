@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..design import Matrix, Model, Vector
+from ..design.arguments import floats
 from ..design.limits import check_square
 from ..errors import LmteachError
 
@@ -68,7 +69,7 @@ def covariance_of(model: Model, G: Any) -> Diagonal | Dense:
         raise LmteachError("Give weights or G, not both: weights w are the same as G = diag(1/w).")
     given, n = model.rows.given, len(model.rows.given)
     check_square(n, "G", "Uncorrelated errors need only weights=.")
-    if np.shape(G) != (n, n):
+    if floats(G, "G").shape != (n, n):
         raise LmteachError(f"G must be {n} × {n}, one row for each in the data, not {np.shape(G)}.")
     if (
         isinstance(G, pd.DataFrame)

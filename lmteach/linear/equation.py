@@ -60,6 +60,6 @@ def predictor(model: Model, estimates: Vector | None, suffix: str = "") -> str:
     text, used = "", 0
     for term, width in terms:
         if used and used + width > LINE:
-            text, used = text + " \\\\\n&\\quad", 0
+            text, used = text + " \\\\\n&\\quad {}", 0
         text, used = f"{text} {term}", used + width
     return text.removeprefix(" + ").strip()

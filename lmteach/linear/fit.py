@@ -4,18 +4,20 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from ..design import Design, Model, Vector
+from ..design.arguments import names_checked
 from ..design.limits import check_square
-from ..design.table import rows_named
+from ..design.table import as_typed, level_name, rows_named
 from ..errors import LmteachWarning
-from ..text import number
+from ..text import counted, number
 from .display import Summary
 from .factorization import Factor
+from .habits import advice
 from .inference import Test, critical_value, p_text, ratio, two_sided
 from .notes import design_notes
 
@@ -27,7 +29,7 @@ def warn_undetermined(index: pd.Index, unknown: Vector) -> None:
             f"The data do not determine the mean in {rows_named(index, unknown)}, so the "
             f"prediction is NaN: equally good solutions predict differently. See fit.notes.",
             LmteachWarning,
-            stacklevel=4,
+            stacklevel=5,
         )
 
 
@@ -110,14 +112,16 @@ class Fit:
     @property
     def X(self) -> pd.DataFrame:
         """The design matrix, with labelled rows and columns."""
-        return pd.DataFrame(self._model.X, self._model.rows.index, self._labels, copy=True)
+        return as_typed(
+            pd.DataFrame(self._model.X, self._model.rows.index, self._labels, copy=True)
+        )
 
     @property
     def data(self) -> pd.DataFrame:
         """The fitted rows of the columns that the model uses."""
         if self.design.formula is None:
             return self.X.assign(**{self.design.response: self.y})  # type: ignore[attr-defined]
-        return pd.DataFrame(dict(self._model.columns), self._model.rows.index, copy=True)
+        return as_typed(pd.DataFrame(dict(self._model.columns), self._model.rows.index, copy=True))
 
     @property
     def weights(self) -> pd.Series:
@@ -126,7 +130,7 @@ class Fit:
 
     def rows(self, new: Any) -> pd.DataFrame:
         """The rows of X for new data."""
-        return pd.DataFrame(*self._model.new_X(new), self._labels, copy=True)
+        return as_typed(pd.DataFrame(*self._model.new_X(new), self._labels, copy=True))
 
     @cached_property
     def _coef(self) -> Vector:
@@ -157,12 +161,14 @@ class Fit:
         """The estimated covariance matrix of `coef`."""
         check_square(len(self._beta), "The covariance matrix", "Use fit.se or fit.estimate(c).")
         T = np.where(self._information.estimable[:, None], self._information.T, np.nan)
-        return pd.DataFrame(self._scale * T @ T.T, self._names, self._names)
+        return as_typed(pd.DataFrame(self._scale * T @ T.T, self._names, self._names))
 
+    @names_checked
     def conf_int(self, level: float = 0.95) -> pd.DataFrame:
         """Wald intervals: the estimate, give or take so many standard errors."""
         reach = critical_value(level, self._df) * self._se
-        return pd.DataFrame({"lower": self._coef - reach, "upper": self._coef + reach}, self._names)
+        ends = {"lower": self._coef - reach, "upper": self._coef + reach}
+        return as_typed(pd.DataFrame(ends, self._names))
 
     @property
     def aic(self) -> float:
@@ -174,11 +180,12 @@ class Fit:
         """What must be known before the numbers are read."""
         return list(self._notes())
 
-    def plot(self, **options: Any) -> Any:
+    @names_checked
+    def plot(self, ax: Any = None) -> Any:
         """The diagnostic panels that suit this fit."""
         from ..plots import diagnostics
 
-        return diagnostics(self, **options)
+        return diagnostics(self, ax)
 
     @cached_property
     def _labels(self) -> pd.Index:
@@ -210,14 +217,23 @@ class Fit:
         letter = "z" if self._df == np.inf else "t"
         table = [["", "estimate", "std. error", "95% from", "to", letter, "p"]]
         for name, row, p in zip(self._names, numbers, two_sided(statistic, self._df), strict=True):
-            label = ": ".join(map(str, name)) if isinstance(name, tuple) else name
+            label = ": ".join(map(level_name, name)) if isinstance(name, tuple) else name
             table.append([label, *map(number, row[:-1]), number(row[-1], 3), p_text(p)])
         formula = self.design.formula
         return Summary(
             f"{self._title()}: {formula.text}" if formula else self._title(),
-            f"{self.n:,} rows, rank {self.rank}, {self.df_residual:,} residual degrees of freedom",
+            f"{counted(self.n, 'row')}, rank {self.rank}, "
+            f"{self.df_residual:,} residual degrees of freedom",
             table, self._facts(), self.notes,
         )  # fmt: skip
+
+    if not TYPE_CHECKING:  # or a type checker would accept every name
+
+        def __getattr__(self, name: str) -> Any:
+            offered = [known for known in dir(self) if not known.startswith("_")]
+            if name.startswith("_") or name in offered:  # not a slip: let the real error through
+                return object.__getattribute__(self, name)
+            raise AttributeError(f"This fit has no {name!r}. {advice(name, offered)}")
 
     def __repr__(self) -> str:
         return self._summary().text()

@@ -12,8 +12,13 @@ from ..text import number
 
 def critical_value(level: float, df: float) -> float:
     """The t, or z, that a two-sided interval of this level reaches."""
-    if not 0 < level < 1:
+    if not (isinstance(level, float | np.floating) and 0 < level < 1):
         raise LmteachError(f"level is a probability between 0 and 1, such as 0.95, not {level}.")
+    if level <= 0.1:
+        raise LmteachError(
+            f"level is the confidence and not α, so {level:g} asks for a {100 * level:g}% "
+            f"interval. Write level={1 - level:g}."
+        )
     return float(special.stdtrit(df, (1 + level) / 2)) if df > 0 else np.nan
 
 

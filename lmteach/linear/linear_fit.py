@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ..design import Matrix, Vector, specify
+from ..design.arguments import names_checked
 from ..design.limits import check_square
+from ..design.table import as_typed
 from ..errors import LmteachError
 from ..text import number, tex
 from .anova import anova_table, extra_squares, refuse_empty_cells
@@ -24,6 +26,7 @@ from .simulation import Simulation, simulate
 from .solutions import Solutions
 
 
+@names_checked
 def lm(
     formula: str | None = None,
     data: Any = None,
@@ -49,7 +52,7 @@ def lm(
         what = (
             "has several columns"
             if model.y.ndim != 1
-            else f"holds categories such as {model.y[0]!r}"
+            else f"holds categories such as {str(model.y[0])!r}"
         )
         raise LmteachError(
             f"lm needs a numeric response, but {model.design.response!r} {what}. "
@@ -177,7 +180,7 @@ class LinearFit(Regression):
     def whitened(self) -> tuple[pd.Series, pd.DataFrame]:
         """Z = G^(−1/2) y and U = G^(−1/2) X, by the symmetric positive definite root."""
         Z = self._by_row(self._covariance.whiten_symmetrically(self._target), "Z")
-        return Z, pd.DataFrame(self._symmetric.X, Z.index, self._labels, copy=True)
+        return Z, as_typed(pd.DataFrame(self._symmetric.X, Z.index, self._labels, copy=True))
 
     @property
     def hat_matrix(self) -> pd.DataFrame:
@@ -190,6 +193,8 @@ class LinearFit(Regression):
 
     def hat_row(self, i: int) -> Vector:
         """The row of H in position i: the weight of each y in that fitted value."""
+        if not (isinstance(i, int | np.integer) and -self.n <= i < self.n):
+            raise LmteachError(f"i is a row's position, from 0 to {self.n - 1}, not {i!r}.")
         return self._symmetric.basis @ self._symmetric.basis[i]
 
     @cached_property
@@ -197,6 +202,7 @@ class LinearFit(Regression):
         e = self._symmetric.residuals
         return Influence(settled(self._symmetric.leverage), e, e, self.sigma2, self.rank, True)
 
+    @names_checked
     def intervals(
         self,
         new: Any = None,
@@ -225,6 +231,8 @@ class LinearFit(Regression):
     def anova(self, type: int = 1) -> pd.DataFrame:
         """Each term's sum of squares, given those before it (type 1), those that do not
         contain it (type 2), or all the others under sum coding (type 3)."""
+        if isinstance(type, Regression):
+            raise LmteachError("To test one fit against another, write lt.compare(small, large).")
         if type not in (1, 2, 3):
             raise LmteachError(f"The type of an ANOVA is 1, 2 or 3, not {type!r}.")
         model, solved = self._model, self._solved

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..design import Matrix, Vector
+from ..design.arguments import floats, names_checked
 from ..design.table import rows_named
 from ..errors import LmteachError
 from ..text import number
@@ -90,7 +91,7 @@ class Predictor(Fit):
         C, typed = self._estimable(C)
         if np.size(d) not in (1, len(C)):
             raise LmteachError(f"C has {len(C)} rows, so d needs as many values, not {np.size(d)}.")
-        d = typed + np.ravel(d)
+        d = typed + floats(d, "d").ravel()
         # Cβ̂ has covariance σ²AA′ for A = CT, and rows of C that repeat others add no df.
         spread = factorize((C @ self._information.T).T)
         if not spread.in_row_space(d[None])[0]:
@@ -102,6 +103,8 @@ class Predictor(Fit):
 
     def _predictor(self, new: Any, offset: Any) -> tuple[Matrix, Vector, pd.Index]:
         model = self._model
+        if new is None and offset is not None:
+            raise LmteachError("offset= is for new rows, so give them too, as in fit.data.")
         if new is None:
             X, index, total = model.X, model.rows.index, 0 if model.offset is None else model.offset
         else:
@@ -118,11 +121,13 @@ class Predictor(Fit):
         """The linear predictor of rows outside the row space: NaN, unless it is surely infinite."""
         return np.full(len(X), np.nan)
 
+    @names_checked
     def predict(self, new: Any = None, *, offset: Any = None) -> pd.Series:
         """The estimated mean of each new row; NaN where the data do not determine it."""
         _, eta, index = self._predictor(new, offset)
         return pd.Series(self._mean(eta), index, name="fit")
 
+    @names_checked
     def intervals(
         self, new: Any = None, kind: str = "confidence", level: float = 0.95, *, offset: Any = None
     ) -> pd.DataFrame:

@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ..design import Matrix
+from ..design.arguments import generator
 from ..design.limits import MOST_CELLS
+from ..design.table import as_typed
 from ..errors import LmteachError
 from .inference import critical_value
 from .least_squares import LeastSquares
@@ -56,7 +58,9 @@ def simulate(
     most = MOST_CELLS // (10 * p)
     if not isinstance(count, int | np.integer) or not 1 <= count <= most:
         raise LmteachError(f"The number of simulations must be from 1 to {most:,}, not {count!r}.")
-    rng, step = np.random.default_rng(seed), max(1, 1_000_000 // n)
+    if errors is not None and not callable(errors):
+        raise LmteachError("errors is a function, as in lambda rng, shape: rng.normal(size=shape).")
+    rng, step = generator(seed), max(1, 1_000_000 // n)
     shifts, rss = np.empty((count, p)), np.empty(count)
     for start in range(0, count, step):
         shape = (min(step, count - start), n)
@@ -72,8 +76,8 @@ def simulate(
     unit_se = np.where(truth.notna(), np.linalg.norm(T, axis=1), np.nan)
     return Simulation(
         truth,
-        pd.DataFrame(truth.to_numpy() + np.sqrt(sigma2) * shifts, columns=truth.index),
-        pd.DataFrame(np.outer(np.sqrt(variances), unit_se), columns=truth.index),
+        as_typed(pd.DataFrame(truth.to_numpy() + np.sqrt(sigma2) * shifts, columns=truth.index)),
+        as_typed(pd.DataFrame(np.outer(np.sqrt(variances), unit_se), columns=truth.index)),
         pd.Series(variances, name="sigma2"),
         df,
     )

@@ -10,7 +10,9 @@ import numpy as np
 import pandas as pd
 
 from ..design import Matrix, Vector
+from ..design.arguments import floats
 from ..design.limits import check_square
+from ..design.table import as_typed
 from ..errors import LmteachError
 from ..text import counted, number
 from .combinations import combinations, written
@@ -92,7 +94,7 @@ class Solutions:
     @property
     def null_space(self) -> pd.DataFrame:
         """N, whose orthonormal columns are the directions in which β can move unseen."""
-        return pd.DataFrame(self._N, list(self._labels), copy=True)
+        return as_typed(pd.DataFrame(self._N, list(self._labels), copy=True))
 
     @property
     def minimum_norm(self) -> pd.Series:
@@ -101,7 +103,7 @@ class Solutions:
 
     def at(self, t: Any) -> pd.Series:
         """The solution minimum_norm + Nt."""
-        t = np.atleast_1d(np.asarray(t, float))
+        t = np.atleast_1d(floats(t, "t"))
         if t.shape != (self.dimension,):
             raise LmteachError(
                 f"The solution set has {counted(self.dimension, 'dimension')}, "

@@ -30,7 +30,7 @@ def added_variable(fit: Any, columns: str | Sequence[str] | None = None, ax: Any
     labels = fit.design.labels
     if columns is None:
         columns = labels[fit.design.intercept :] or labels
-    columns = [columns] if isinstance(columns, str) else list(columns)
+    columns = [columns] if isinstance(columns, str | int) else list(columns)
     if unknown := [name for name in columns if name not in labels]:
         raise LmteachError(f"X has no column {unknown[0]!r}. It has {listed(labels, 12)}.")
     if not 1 <= len(columns) <= MOST_PANELS:

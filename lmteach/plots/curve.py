@@ -43,7 +43,7 @@ def fitted_curve(
     require(fit, "fitted_curve")
     if prediction and not isinstance(fit, LinearFit):
         raise LmteachError("Only a linear model has a prediction band; leave prediction= out.")
-    cut = slice_of(fit, x, by, at or {})
+    cut = slice_of(fit, x, by, {} if at is None else at)
     (ax,) = panels(ax)
     what, response = "mean", fit.design.response
     if is_multinomial(fit):

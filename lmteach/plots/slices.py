@@ -79,6 +79,10 @@ class Slice:
 def slice_of(fit: Any, x: str | None, by: str | None, at: Mapping[str, Any]) -> Slice:
     """The slice asked for. By default x is the first number, and `by` the first factor."""
     design, known = fit.design, fit.design.variables
+    if not all(isinstance(name, str | None) for name in (x, by)):
+        raise LmteachError(f"x and by are each a variable's name; there are {listed(known, 12)}.")
+    if not isinstance(at, Mapping) or any(map(pd.api.types.is_list_like, at.values())):
+        raise LmteachError('at= holds each variable at one value, as in at={"dose": 2}.')
     for name in (x, by, *at):
         if name is not None and name not in known:
             raise LmteachError(f"The model has no variable {name!r}; it has {listed(known, 12)}.")
