@@ -85,7 +85,7 @@ def rank_two(density: Density, others: list[Point]) -> list[Step] | None:
         return None
     check = Check("numerical", holds)
     alone = f"factors in {plain(y)} alone or {plain(m)} alone cancel"
-    gap = sp.Float(f"{float(value(sides[0]) - value(sides[1])):.4g}")
+    gap = sp.Float(f"{float(value(sides[0]) - value(sides[1])):.4g}", 4)
     return [
         replace(opening(density), left=f(y, m)),
         defined(D(y, m), difference(y, m), alone),

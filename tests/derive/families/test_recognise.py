@@ -185,3 +185,8 @@ def test_the_multinomial_has_the_moments_of_scipy(chances):
     at = {"n": 9} | {f"p_{j + 1}": p for j, p in enumerate(chances)}
     assert np.array(ef.mean.subs(at), float).ravel() == pytest.approx(law.mean()[:-1])
     assert np.array(ef.variance.subs(at), float) == pytest.approx(law.cov()[:-1, :-1])
+
+
+def test_a_refutation_shows_its_gap_to_four_digits():
+    laplace = derived("exp(-abs(y - m)) / 2", REALS, m=1)
+    assert "≈ -4.000 " in repr(laplace)
