@@ -9,7 +9,7 @@ from ..errors import LmteachError
 from .arguments import floats
 from .arrays import as_matrix, design_of
 from .expression import column, parse
-from .formula import parse_formula
+from .formula import Formula, parse_formula
 from .limits import check_size
 from .matrix import plan, variables_of
 from .model import Model
@@ -20,6 +20,7 @@ from .table import (
     Vector,
     aligned,
     as_table,
+    quoted,
     require,
     require_finite,
     rows_named,
@@ -48,6 +49,22 @@ def specify(
     return model
 
 
+def _formula(text: str, table: pd.DataFrame, reserved: tuple[str, ...]) -> Formula:
+    """The formula, whose names are all columns. Forgotten backticks are the likeliest fault."""
+    try:
+        formula = parse_formula(text, tuple(table.columns), reserved)
+        require(table, formula.mentioned)
+    except LmteachError:
+        outside = " ".join(text.split("`")[::2])
+        for name in table.columns:
+            if name in outside and quoted(name) != name and any(map(str.isalpha, name)):
+                raise LmteachError(
+                    f"The name {name!r} has spaces or signs, so write it in backticks: `{name}`."
+                ) from None
+        raise
+    return formula
+
+
 def _from_formula(text: str, table: pd.DataFrame, beside: dict[str, Any], coding: str) -> Model:
     recipes = {
         role: column(given) if given in table.columns else parse(given)
@@ -57,8 +74,7 @@ def _from_formula(text: str, table: pd.DataFrame, beside: dict[str, Any], coding
     loose = _loose({k: v for k, v in beside.items() if k not in recipes}, table.index)
     reserved = [name for recipe in recipes.values() for name in recipe.columns]
     reserved += [str(given.name) for given in beside.values() if isinstance(given, pd.Series)]
-    formula = parse_formula(text, tuple(table.columns), tuple(reserved))
-    require(table, formula.mentioned)
+    formula = _formula(text, table, tuple(reserved))
     variables, sources = variables_of(formula), {**recipes, **loose}
 
     given = columns_used(table, [formula.response, *variables, *formula.offsets, *recipes.values()])

@@ -107,6 +107,13 @@ def test_names_from_other_packages(fit, name, said):
         getattr(copy.copy(fit), name)
 
 
+@pytest.mark.parametrize("name", ["Berri 1", "Côte-Sainte", "mass (g)"])
+def test_forgotten_backticks(name):
+    with pytest.raises(lt.LmteachError) as refusal:
+        lt.lm(f"y ~ x + {name}", D.rename(columns={"g": name}))
+    assert f"`{name}`" in str(refusal.value)
+
+
 def test_a_masked_entry_of_x_is_missing():
     assert lt.lm(X=np.ma.masked_equal(X, 7), y=D.y).n == 5
 
