@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from ..design.table import rows_named
-from ..linear.factorization import Factor
+from ..linear.factorization import EASY, Factor
 from ..linear.influence import Influence, settled
 from ..linear.regression import Regression
 from ..text import number
@@ -26,7 +26,8 @@ class GlmFit(MeanFit, Regression):
 
     @cached_property
     def _columns(self) -> Factor:
-        return self._information if self._information.full_rank else super()._columns
+        easy = self._information.full_rank and self._information.condition <= EASY
+        return self._information if easy else super()._columns
 
     @cached_property
     def _perfect(self) -> bool:

@@ -9,7 +9,6 @@ import numpy as np
 from ..design import Matrix, Vector
 from ..errors import LmteachError
 from ..linear.factorization import Factor, factorize
-from ..linear.least_squares import least_squares
 from .irls import MOST_PASSES, PATIENCE, Pass, irls
 from .likelihood import GlmPoint, Problem
 from .separation import Runaway, separated_rows
@@ -72,7 +71,26 @@ def solve(problem: Problem, start: Vector | None = None) -> Solution:
     passes += loop
     if start is None and len(problem.X) < LARGE and problem.family.estimates_dispersion:
         passes = _highest_peak(problem, passes)
+    _refuse_drift(problem, passes[-1])
     return _interior(problem, finished(passes))
+
+
+def _refuse_drift(problem: Problem, last: Pass) -> None:
+    """A y that the family allows but the link cannot reach, such as a Gaussian 0 under the log,
+    can draw a mean on for ever while the deviance all but stops falling."""
+    beyond = (problem.y != problem.start_means) & np.isnan(problem.ends)
+    if not beyond.any():
+        return
+    eta, moves = problem.at(last.beta).eta[beyond], problem.X[beyond] @ last.step
+    weighted, plain = last.information, factorize(problem.X)
+    weightless = weighted.rank < plain.rank or weighted.condition > 1e7 * plain.condition
+    if weightless or (np.abs(moves) > 1e-3 * (1 + np.abs(eta))).any():
+        low, high = problem.mean_range
+        raise LmteachError(
+            f"The likelihood has no finite maximum: {problem.link} keeps means between {low:g} "
+            f"and {high:g}, and a group of responses that is not between them draws its mean on "
+            f"to the edge for ever. Use the identity link, or leave that group out."
+        )
 
 
 def _highest_peak(problem: Problem, passes: list[Pass]) -> list[Pass]:
@@ -140,7 +158,8 @@ def _along_barrier(problem: Problem, beta: Vector, reachable: Vector) -> Solutio
     if not on_edge.any():
         return _interior(problem, path)
     gap = (problem.ends - problem.at(beta).eta)[on_edge]
-    beta = beta + least_squares(problem.X[on_edge], gap).beta
+    T = path[-1].information.T  # so as to close the gap at least cost to the other rows
+    beta = beta + T @ np.linalg.lstsq(problem.X[on_edge] @ T, gap, rcond=1e-10)[0]
     eta = np.where(on_edge, problem.ends, problem.at(beta).eta)
     deviance = float(GlmPoint(problem, beta, eta).unit_deviances[~on_edge].sum())
     return Solution(beta, eta, deviance, factorize(problem.X), path, on_edge=on_edge)
