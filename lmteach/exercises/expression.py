@@ -1,5 +1,6 @@
 """The check for a formula, which accepts every way of writing it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -33,7 +34,7 @@ class Expression(Check):
 
     def difference(self, answer: Any, target: Any) -> str:
         names = self._names()
-        given, right = parse(answer, names), parse(target, names)
+        given, right = parse(answer, _spellings(names)), parse(target, names)
         if strangers := sorted(set(map(str, given.free_symbols)) - set(names)):
             wanted = f"in terms of {_quoted(names)}" if names else "as a number"
             return f"Write your answer {wanted}, without {_quoted(strangers)}."
@@ -54,6 +55,12 @@ class Expression(Check):
         formulas = [self.solution, *(slip for slip, _ in self.slips)]
         used = {str(s) for formula in formulas for s in parse(formula, [*self.ranges]).free_symbols}
         return sorted(used | set(self.ranges))
+
+
+def _spellings(names: list[str]) -> dict[str, str]:
+    """The name that each spelling stands for: x1, x_1 and x₁ are one, unless the check has two."""
+    others = {re.sub(r"(?<=\D)_?(\d+)$", rf"{join}\1", n): n for n in names for join in ("", "_")}
+    return others | {name: name for name in names}
 
 
 def _values(formula: sympy.Expr, points: Mapping[str, Any]) -> NDArray[np.float64]:

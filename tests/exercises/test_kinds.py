@@ -199,3 +199,10 @@ def test_ranges_say_where_two_formulas_must_agree():
     assert not Expression("x", ranges={"x": (-1, 1)})("|x|")
     assert Expression("lambda / pi", ranges={"pi": (0, 1), "n": (2, 9)})("n λ / (n π)")
     assert "faulty" in Expression("sqrt(n - 2)")("1").message
+
+
+def test_a_subscript_may_be_spelt_in_any_way():
+    assert Expression("xi1 - xi2 / k")("ξ₁ - xi_2 / k")
+    assert Expression("beta_0 + beta_10")("beta0 + β10")
+    assert not Expression("xi1 - xi2")("ξ₂ - ξ₁")
+    assert not Expression("x1 - x_1")("x_1 - x1")
