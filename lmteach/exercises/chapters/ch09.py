@@ -136,6 +136,7 @@ def exercise_6a() -> Check:
     return Number(
         errors(G),
         slips=[
+            (errors(G)[::-1], "Give the intercept's first."),
             (errors(None), "Those are the ordinary standard errors. Pass your matrix as `G=`."),
             (errors(0.97 + 0.03 * np.eye(len(boys))), "Different boys should be uncorrelated."),
             (errors(0.97 * same + np.eye(len(boys))), "The diagonal of G should be 1, not 1.97."),
