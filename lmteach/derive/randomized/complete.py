@@ -11,6 +11,7 @@ from .listing import completely_randomized, knowing, lister
 from .symbols import (
     I,
     J,
+    Labels,
     N,
     Pairs,
     Sample,
@@ -86,7 +87,7 @@ def randomized_errors() -> Derivation:
         listed(Cov(epsilon(i), epsilon(k)), covariance, "E(δᵢⱼδₖₗ), and δᵢⱼδₖⱼ = 0"),
         listed(covariance, -(sigma**2) / n, "put in the sum of the products"),
         listed(V(errors), times(sigma**2, CENTRING), "collect them; J is all ones"),
-        listed(Var(Total(epsilon(j))), 0, "each row of I − J/n adds up to 0"),
+        listed(Var(Labels(epsilon(i))), 0, "each row of I − J/n adds up to 0"),
     ]
     return Derivation(
         "The errors that randomization makes",

@@ -69,6 +69,15 @@ class Pairs(Total):
         return [{j: a, l: b} for a in range(units) for b in range(units) if a != b]
 
 
+class Labels(Total):
+    """The sum over every label i."""
+
+    under, typed = "i", "Σᵢ"
+
+    def indices(self, units: int, sampled: int) -> list[dict]:
+        return [{i: a} for a in range(units)]
+
+
 class Sample(Total):
     """The sum over the first m labels i."""
 

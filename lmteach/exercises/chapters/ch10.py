@@ -86,6 +86,7 @@ def exercise_4() -> Check:
         slips=[
             (lambda a, b: _share(_gaps(a, b)), one_sided),
             (lambda a, b: _share(-_gaps(a, b)), one_sided),
+            (lambda a, b: np.mean(_gaps(a, b) >= abs(_gaps(a, b)[0]) - 1e-9), one_sided),
             (
                 lambda a, b: _share(abs(_gaps(a, b)), margin=1e-9),
                 "You left out the ties, and so the assignment that was made.",
@@ -119,11 +120,16 @@ def exercise_5() -> Check:
 
 
 def exercise_6a() -> Check:
-    test = randomization_test("len ~ supp", load("toothgrowth").query("dose == 1"))
+    animals = load("toothgrowth")
+    test = randomization_test("len ~ supp", animals.query("dose == 1"))
     return Number(
         test.p_value,
         slips=[
             (test.normal_p_value, NORMAL),
+            (
+                randomization_test("len ~ supp", animals).p_value,
+                "That uses all sixty animals. Keep those with a dose of 1.",
+            ),
             (test.p_value / 2, "That is one tail. Either supplement might have been the better."),
         ],
         lesson="So few assignments do as well that luck of the draw is a poor explanation.",
