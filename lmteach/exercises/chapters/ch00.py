@@ -10,6 +10,7 @@ def exercise_1() -> Check:
     slow, fast = fit.predict({"speed": [15, 25]})
     return Number(
         fast - slow,
+        digits=2,  # the chapter's rounded predictions at 10 and 20 differ by 39.4
         slips=[
             (fast, "That is the whole distance at 25 miles an hour. Subtract the distance at 15."),
             (slow, "That is the distance at 15 miles an hour. Take it from the distance at 25."),
