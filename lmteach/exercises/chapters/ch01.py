@@ -32,6 +32,7 @@ def exercise_2() -> Check:
         slips=[
             ((son, son - 68), "A residual is the observed value minus the fitted one."),
             ((daughter, 68 - daughter), "That is for a daughter. Add the coefficient for a son."),
+            ((68 - son, son), "Give the fitted mean first."),
         ],
         lesson="His residual is negative because he is shorter than his fitted mean.",
     )
@@ -45,6 +46,7 @@ def exercise_3() -> Check:
         slips=[
             (mean_square, "That is E(Y²). Take away the square of the mean."),
             (sigma**2 + d**2 / 4, "That is for groups of equal size. Weight them by 1 − w and w."),
+            (w * (1 - w) * d**2, "That is the part due to the gap. Add the scatter within groups."),
             (sigma**2, "That is the variance within a group. The gap adds to it."),
         ],
         lesson="The gap adds most when w = 1/2, and nothing when there is only one group.",
