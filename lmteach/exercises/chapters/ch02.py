@@ -31,6 +31,7 @@ def exercise_2() -> Check:
         1 + 2 * q + products,
         slips=[
             (2 * q + products, "You left out the intercept."),
+            (1 + q, "That is the flat surface. Add the squares and the products."),
             (1 + 2 * q, "You left out the products of pairs of variables."),
             (1 + q + products, "You left out the squares."),
             (1 + 2 * q + 2 * products, "You counted each product twice, but x₁x₂ is x₂x₁."),
@@ -76,6 +77,7 @@ def exercise_4() -> Check:
             (slope(terms[1]), "That is g′(a). Multiplying out (x − a)² gives another term in x."),
             (slope(terms[1] + 2 * terms[2]), "You left out the half in front of g″(a)."),
             (slope(terms[1] - terms[2]), "Check the sign of g″(a), and of the middle of (x − a)²."),
+            (terms[2].expand().coeff(x, 2), "That is β₂. Collect the multiples of x, not of x²."),
         ],
         lesson="So β₁ is not the slope of the curve at a, and it changes when the window moves.",
     )
@@ -94,6 +96,11 @@ def exercise_5a() -> Check:
             (predicted(logged), "That is the logarithm of the volume. Undo it with `np.exp`."),
             (predicted("Volume ~ log(Girth) + log(Height)"), "Take the logarithm of Volume too."),
             (np.exp(predicted("log(Volume) ~ log(Girth)")), "You left out the height."),
+            (
+                np.exp(predicted("log(Volume) ~ Girth + Height")),
+                "Take the logarithms of Girth and Height too.",
+            ),
+            (10 ** predicted(logged), "`log` is the natural logarithm. Undo it with `np.exp`."),
         ],
         lesson="On the scale of logarithms, the unknown powers became ordinary coefficients.",
     )
