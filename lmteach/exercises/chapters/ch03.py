@@ -64,6 +64,10 @@ def exercise_3() -> Check:
                 "You measured the total from zero. Measure it from the mean of y.",
             ),
             (
+                lambda X, y: np.sqrt(lm(X=X, y=y).r_squared),
+                "That is R, the correlation of y with the fitted values. Square it.",
+            ),
+            (
                 lambda X, y: np.corrcoef(X[:, 1], y)[0, 1] ** 2,
                 "The squared correlation with x serves only for a straight line.",
             ),
@@ -113,6 +117,7 @@ def exercise_5() -> Check:
                 (100 - intercept) / slope,
                 "You solved the old line for speed. It minimises errors in distance, not in speed.",
             ),
+            (intercept + 100 * slope, "That is the distance at 100 mph. Make speed the response."),
         ],
         lesson="Least squares treats the response differently, so each direction has its own line.",
     )
