@@ -32,6 +32,14 @@ def exercise_2() -> Check:
                 [means.mean(), *(means[1:] - means.mean())],
                 "You left out the control. Sum coding leaves out the last group.",
             ),
+            (
+                [means.mean(), *(means.mean() - means[:2])],
+                "Subtract the other way round: each group's mean minus the average.",
+            ),
+            (
+                [means.mean(), *means[:2]],
+                "The intercept is right. Now measure the two group means from it.",
+            ),
             (means, "Those are the group means. Now measure them from their average."),
             (
                 [means[2], *(means[:2] - means[2])],
