@@ -1,4 +1,4 @@
-"""Every notebook keeps to the rules of docs/chapters.md that can be counted."""
+"""Every notebook keeps to the rules of docs/contributing.md that can be counted."""
 
 import ast
 import re
