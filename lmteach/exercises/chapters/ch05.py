@@ -161,3 +161,55 @@ def exercise_6b() -> Check:
         ],
         lesson="A difference between two observed cells is always estimable.",
     )
+
+
+def exercise_7() -> Check:
+    economy = load("longley")
+    year, rise = economy["Year"].to_numpy(dtype=float), lm("Year ~ GNP", economy).rss
+    return Number(
+        rise,
+        slips=[
+            (year @ year, "That holds the other two coefficients still. Let them adjust."),
+            (lm("Year ~ 1", economy).rss, "That lets only the intercept adjust. Free GNP too."),
+            (
+                lm("Employed ~ Year + GNP", economy).rss + rise,
+                "That is the new value of S. Subtract the RSS, to get the rise.",
+            ),
+            (lm("GNP ~ Year", economy).rss, "It is the column of years that has to be imitated."),
+        ],
+        lesson="Without GNP in the model the same move would cost 340, over 100 times as much.",
+    )
+
+
+def exercise_8a() -> Check:
+    return Choice(
+        "a, d",
+        slips=[
+            ("a, b, d", "Doubling a row of X doubles its leading 1 too. Is that the new row?"),
+            ("a, c, d", "If that blend were in the row space, a kept-back sample would be too."),
+            ("a", "There is more. A combination of rows may use any number of them."),
+            ("d", "There is more. Which of the others is a combination of fitted rows?"),
+        ],
+        lesson="Even with p > n, some questions have an answer: those in the row space.",
+    )
+
+
+def exercise_8b() -> Check:
+    gasoline = load("gasoline_nir")
+    rows = lm("octane ~ .", gasoline[:50]).rows(gasoline).to_numpy()
+    octane = gasoline["octane"].to_numpy()
+
+    def error(responses: np.ndarray) -> float:
+        shortest = np.linalg.lstsq(rows[:50], responses)[0]
+        return float(np.sqrt(np.mean((octane[50:] - rows[50:] @ shortest) ** 2)))
+
+    nonsense = error(octane[:50][::-1])
+    return Number(
+        nonsense,
+        slips=[
+            (error(octane[:50]), "That is for the true order. Reverse the 50 responses first."),
+            (nonsense**2, "That is the mean squared error. Take its square root."),
+            (nonsense * np.sqrt(10), "Average the ten squared errors before taking the root."),
+        ],
+        lesson="The RSS was zero both times. Only the samples kept back tell sense from nonsense.",
+    )
