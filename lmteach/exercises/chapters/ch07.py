@@ -35,6 +35,12 @@ def exercise_2() -> Check:
         slips=[
             ((e / sigma, miss, cook * (1 - h)), "Divide e by √(1 − h) as well as by σ̂."),
             ((r, e * (1 - h), cook), "The fit without the row misses it by more. Divide by 1 − h."),
+            (
+                (e / (sigma * (1 - h)), miss, cook / (1 - h)),
+                "For r, divide by the square root of 1 − h.",
+            ),
+            ((r, e / np.sqrt(1 - h), cook), "The miss is e / (1 − h), with no square root."),
+            ((r, miss, cook / r), "Cook's distance has the square of r."),
             ((r, miss, cook * p), "Cook's distance has p in its denominator."),
         ],
         lesson="A residual of only 1.5σ̂ was hiding a miss of 6σ̂.",
@@ -42,14 +48,18 @@ def exercise_2() -> Check:
 
 
 def exercise_3() -> Check:
-    r, m = sympy.symbols("r m", positive=True)
+    r, m = sympy.symbols("r m", real=True)
     return Expression(
         r * sympy.sqrt((m - 1) / (m - r**2)),
-        ranges={"m": (5, 50), "r": (0.2, 2)},
+        ranges={"m": (5, 50), "r": (-2, 2)},
         slips=[
             (r * sympy.sqrt(m / (m - r**2)), "With one row fewer, divide the RSS by m − 1."),
             (r * sympy.sqrt((m - r**2) / (m - 1)), "Your ratio is upside down: t = rσ̂ / σ̂₍ᵢ₎."),
             (r * (m - 1) / (m - r**2), "That uses the ratio of variances. Take its square root."),
+            (
+                abs(r) * sympy.sqrt((m - 1) / (m - r**2)),
+                "That loses the sign, which t shares with r.",
+            ),
         ],
         lesson="As r² approaches its ceiling of m, the studentized residual grows without limit.",
     )
@@ -78,7 +88,8 @@ def exercise_4() -> Check:
             ),
             (
                 lambda X, y: cook(X, y) * (1 - lm(X=X, y=y).leverage.to_numpy()),
-                "A factor 1 − h is missing. Written with e, the denominator has (1 − h)².",
+                "Yours are 1 − h times the right ones. Add up the changes in all n fitted values, "
+                "including that of the row left out.",
             ),
             (with_own_variance, "Use one σ̂² for every row, from the fit to all the data."),
         ],
@@ -96,6 +107,7 @@ def exercise_5a() -> Check:
         fit.studentized_residuals.max(),
         slips=[
             (fit.standardized_residuals.max(), "That is standardized: its σ̂ includes the outlier."),
+            (fit.residuals.max(), "That is the raw residual. Ask for `studentized_residuals`."),
             (unlogged.studentized_residuals.max(), "That is for `pres`. Fit its logarithm."),
             (fit.studentized_residuals.idxmax(), "That is the right row. Now give its value."),
         ],
@@ -112,6 +124,7 @@ def exercise_5b() -> Check:
         slips=[
             (expected, "That is the logarithm of the pressure. Undo it with `np.exp`."),
             (np.exp(fit.fitted[i]), "That fit was pulled up by the row itself. Leave the row out."),
+            (forbes["pres"][i], "That is what Forbes recorded. What do the other rows predict?"),
         ],
         lesson="Forbes recorded 26.57, nearly 0.9 inches more.",
     )
