@@ -32,6 +32,10 @@ def exercise_2() -> Check:
     return Number(
         (between / (groups - 1)) / (residual / df),
         slips=[
+            (
+                (between / (groups - 1)) / (total / (n - 1)),
+                "Divide by the residual mean square, not by the total's.",
+            ),
             (between / residual, "Divide each sum of squares by its degrees of freedom first."),
             ((between / groups) / (residual / df), "Four diets add three to the rank, not four."),
             (
@@ -58,6 +62,7 @@ def exercise_3() -> Check:
             ),
             (sigma**2 * (1 + h), "That is for one new car. Averaging m new errors shrinks them."),
             (sigma**2 * (1 / m - h), "The variances add, even though we take a difference."),
+            (sigma * sympy.sqrt(1 / m + h), "That is the standard deviation. Square it."),
             (sigma**2 / m, "That is the new cars' own variance. The fitted value varies too."),
         ],
         lesson="With m = 1 this gives the prediction interval, and as m grows, the confidence one.",
@@ -140,6 +145,7 @@ def exercise_6a() -> Check:
     test = fit.test(["log(Girth) = 2", "log(Height) = 1"])
     return Number(
         test.p_value,
+        digits=2,
         slips=[
             (test.statistic, "That is F. The question asks for its p-value."),
             (fit.test("log(Girth) = 2").p_value, "That tests β₁ alone. Test both together."),
