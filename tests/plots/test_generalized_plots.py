@@ -98,7 +98,8 @@ def test_each_plot_draws_or_refuses_with_a_reason(family):
     data = lt.load("warpbreaks")
     formula = "tension ~ breaks" if family == "multinomial" else "breaks ~ tension"
     fit = lt.glm(formula, data, family) if family else lt.lm(formula, data)
-    for name in set(plots.__all__) - {"describe", "figure", "literal", "matrix", "palette"}:
+    take_no_fit = {"describe", "field_plan", "figure", "literal", "matrix", "palette"}
+    for name in set(plots.__all__) - take_no_fit:
         try:
             assert getattr(plots, name)(fit).get_label()
         except lt.LmteachError as refusal:
