@@ -13,7 +13,15 @@ from .moments import (
     t_statistic,
     whitening,
 )
-from .projection import cooks_distance, deletion, hat_matrix, hat_trace, residual_matrix, residuals
+from .projection import (
+    cooks_distance,
+    deletion,
+    hat_matrix,
+    hat_trace,
+    leverage_bounds,
+    residual_matrix,
+    residuals,
+)
 from .solving import (
     estimability,
     least_squares_estimator,
@@ -39,6 +47,7 @@ __all__ = [
     "hat_trace",
     "ignoring_correlation",
     "least_squares_estimator",
+    "leverage_bounds",
     "minimum",
     "normal_equations",
     "pooled_variance",

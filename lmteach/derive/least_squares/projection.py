@@ -50,6 +50,21 @@ def hat_trace() -> Derivation:
     return _trace(board).done("The leverages add up to p", "So the average leverage is p/n.")
 
 
+def leverage_bounds() -> Derivation:
+    """0 ≤ hᵢᵢ ≤ 1, because hᵢᵢ and 1 − hᵢᵢ are both squared lengths."""
+    unit = Hypothesis(
+        "uᵢ has 1 in row i and 0 elsewhere",
+        shapes={"hᵢᵢ": "number"},
+        meanings={"hᵢᵢ": "uᵢ′Huᵢ"},
+    )
+    board = Board(FULL_RANK, unit).start("hᵢᵢ").substitute("hᵢᵢ", "uᵢ picks out row and column i")
+    board.write("= (Huᵢ)′(Huᵢ)", "H = HH = H′H").write("≥ 0", "a sum of squares")
+    board.write("1 - hᵢᵢ = uᵢ′(I - H)uᵢ", "uᵢ′uᵢ = 1")
+    board.write("= (uᵢ - Huᵢ)′(uᵢ - Huᵢ)", "I − H is symmetric and idempotent too")
+    board.write("≥ 0", "a sum of squares")
+    return board.done("Every leverage lies between 0 and 1", "Together these give 0 ≤ hᵢᵢ ≤ 1.")
+
+
 def residual_matrix() -> Derivation:
     """e = (I − H)Y, which is perpendicular to every column of X."""
     board = Board(FULL_RANK).write("e = Y - HY", "e = Y − Ŷ, and Ŷ = HY")

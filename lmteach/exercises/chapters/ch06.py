@@ -48,6 +48,7 @@ def exercise_3() -> Check:
         (X * (X.T * X).inv() * X.T)[0, 0],
         slips=[
             (sympy.Rational(1, 3) + centred, "That is for a line with an intercept."),
+            (sympy.Rational(1, 3) + a**2 / X.dot(X), "The 1/n comes from an intercept. Drop it."),
             (centred, "With no intercept nothing is centred. X is the one column (a, b, c)′."),
             (a / X.dot(X), "That is the weight of y₁ in the slope. The fitted value is a times β̂."),
         ],

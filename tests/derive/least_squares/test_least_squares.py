@@ -19,6 +19,7 @@ RESULTS = {
     "least_squares_estimator": ("(X′X)⁻¹X′Y", True),
     "hat_matrix": ("p", True),
     "hat_trace": ("p", True),
+    "leverage_bounds": ("0", True),
     "residual_matrix": ("0", True),
     "residuals": ("σ²(I - H)", True),
     "deletion": ("(X′X)⁻¹xᵢeᵢ/(1 - hᵢᵢ)", True),
