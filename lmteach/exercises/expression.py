@@ -34,7 +34,7 @@ class Expression(Check):
 
     def difference(self, answer: Any, target: Any) -> str:
         names = self._names()
-        given, right = parse(answer, _spellings(names)), parse(target, names)
+        given, right = _read(answer, names), parse(target, names)
         if strangers := sorted(set(map(str, given.free_symbols)) - set(names)):
             wanted = f"in terms of {_quoted(names)}" if names else "as a number"
             return f"Write your answer {wanted}, without {_quoted(strangers)}."
@@ -55,6 +55,16 @@ class Expression(Check):
         formulas = [self.solution, *(slip for slip, _ in self.slips)]
         used = {str(s) for formula in formulas for s in parse(formula, [*self.ranges]).free_symbols}
         return sorted(used | set(self.ranges))
+
+
+def _read(answer: Any, names: list[str]) -> sympy.Expr:
+    """The answer as a formula, in which rp is r times p if only those letters are names."""
+    given = parse(answer, _spellings(names))
+    joined = {s for s in map(str, given.free_symbols) if s not in names and set(s) <= set(names)}
+    if not joined or not isinstance(answer, str):
+        return given
+    spaced = re.sub("[A-Za-z]+", lambda m: " ".join(m[0]) if m[0] in joined else m[0], answer)
+    return parse(spaced, _spellings(names))
 
 
 def _spellings(names: list[str]) -> dict[str, str]:

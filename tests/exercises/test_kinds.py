@@ -206,3 +206,10 @@ def test_a_subscript_may_be_spelt_in_any_way():
     assert Expression("beta_0 + beta_10")("beta0 + β10")
     assert not Expression("xi1 - xi2")("ξ₂ - ξ₁")
     assert not Expression("x1 - x_1")("x_1 - x1")
+
+
+def test_letters_side_by_side_are_a_product():
+    assert Expression("r * p / (1 - p + r * p)")("rp / (1 + (r - 1)p)")
+    assert Expression("2 * r * p^2")("2rp^2")
+    assert Expression("e * x * exp(p)", ranges={"e": (1, 2)})("ex exp(p)")
+    assert not Expression("r * p")("rq")
