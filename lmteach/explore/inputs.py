@@ -62,10 +62,7 @@ def variables(
     fit = fitter(formula, data)
     xlabel, x, levels = _explanatory(fit, formula, factor)
     y = fit.y
-    kept, note = np.arange(len(y)), ""
-    if len(y) > most:
-        kept = _sample(len(y), most, x if factor else None)
-        note = f"The picture and readouts use a random sample of {most:,} of the {len(y):,} rows. "
+    kept, note = sample(len(y), x if factor else None, most)
     if dropped := len(pd.DataFrame(data) if isinstance(data, dict) else data) - len(y):
         note += f"Left out for a missing value: {counted(dropped, 'row')}."
     rows = tuple(map(str, y.index[kept]))
@@ -74,13 +71,16 @@ def variables(
     )
 
 
-def _sample(n: int, size: int, groups: np.ndarray | None) -> np.ndarray:
-    """The positions of a fixed random sample of n rows, in which no group is left empty."""
+def sample(n: int, groups: np.ndarray | None, most: int = MOST_ROWS) -> tuple[np.ndarray, str]:
+    """The positions of up to `most` of n rows, with no group left empty, and a note if not all."""
+    if n <= most:
+        return np.arange(n), ""
     order = np.random.default_rng(0).permutation(n)
     if groups is not None:
         firsts = np.unique(groups[order], return_index=True)[1]
         order = np.append(order[firsts], np.delete(order, firsts))
-    return np.sort(order[:size])
+    note = f"The picture and readouts use a random sample of {most:,} of the {n:,} rows. "
+    return np.sort(order[:most]), note
 
 
 def _explanatory(fit: Any, formula: str, factor: bool) -> tuple[str, np.ndarray, tuple[str, ...]]:

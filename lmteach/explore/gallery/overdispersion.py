@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...data import load
+from ...design import specify
 from ...errors import LmteachError
 from ...generalized import glm
 from ...linear.inference import critical_value
@@ -30,7 +31,7 @@ from .. import (
     Text,
     padded,
 )
-from ..inputs import MOST_ROWS, _sample
+from ..inputs import sample
 
 MOST_COLUMNS = 13
 LEAST_K = 0.02
@@ -96,7 +97,7 @@ def overdispersion(formula: str | None = None, data: Any = None) -> Explorer:
     ratios = np.linspace(*across, 6)[1:-1]
     ticks = {0.0: "1"} | round_ratios(ratios[abs(ratios) > np.ptp(across) / 8])
     return Explorer(
-        title="How much do the counts vary?",
+        title="How much the counts vary",
         instruction="Drag the orange curve up to the points, and watch the intervals.",
         description=(
             "The variance of counts against their mean, with an adjustable curve that starts at "
@@ -122,18 +123,16 @@ def counts(formula: str | None, data: Any) -> tuple[Any, Any, Any, dict[int, str
     if formula is None and data is None:
         formula, data = "Days ~ Eth + Sex + Age + Lrn", load("quine")
     fit = glm(formula, data, family="poisson")
-    X, y, offset = fit.X.to_numpy(), fit.y.to_numpy(), fit._model.offset
+    X, y = fit.X.to_numpy(), fit.y.to_numpy()
+    offset = specify(formula, data, None, None, None, None, "baseline").offset
     if X.shape[1] > MOST_COLUMNS:
         raise LmteachError(
             f"There is room for {MOST_COLUMNS} coefficients, but {formula!r} has {X.shape[1]}. "
             "Leave out some terms."
         )
     names = dict(list(enumerate(fit.X.columns))[fit.design.intercept and X.shape[1] > 1 :])
-    if len(y) <= MOST_ROWS:
-        return X, y, offset, names, ""
     rarest = np.argmax((X != 0) / np.count_nonzero(X, axis=0).clip(min=1), axis=1)
-    kept = _sample(len(y), MOST_ROWS, groups=rarest)
-    note = f"The picture and readouts use a random sample of {MOST_ROWS:,} of the {len(y):,} rows."
+    kept, note = sample(len(y), groups=rarest)
     return X[kept], y[kept], None if offset is None else offset[kept], names, note
 
 
