@@ -61,7 +61,7 @@ def exercise_3() -> Check:
                 "Allow for a tie on the boundary, and for 1s that lie to the left of the 0s.",
             ),
         ],
-        lesson="With several variables the boundary is a plane, and a linear program looks for it.",
+        lesson="With several variables the boundary is a plane, which `lt.glm` searches for.",
     )
 
 
@@ -77,6 +77,7 @@ def exercise_5() -> Check:
                 "You set η to 0.9. It is the log-odds of 0.9 that η gives.",
             ),
             ((logit(0.1) - intercept) / slope, "That is the age by which one girl in ten has."),
+            (-intercept / slope, "That is the median age. Set η to the log-odds of 0.9, not to 0."),
             ((9 - intercept) / slope, "You set η to the odds, 9. Take their logarithm."),
         ],
         lesson="From a half to nine in ten takes log(9) / β₁, or about 16 months.",
@@ -91,6 +92,7 @@ def exercise_6a() -> Check:
     )
     return Number(
         np.exp(full),
+        digits=2,
         slips=[
             (full, "That is the limit for the coefficient. Its exponential is the odds ratio."),
             (np.exp(alone), "You left out PI and EH. Keep all three in the model."),
