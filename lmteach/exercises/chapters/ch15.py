@@ -39,6 +39,7 @@ def exercise_2() -> Check:
             (np.exp(10 * full), "That is full time against no paid work. Subtract part time."),
             (np.exp(full - part), "That is for one thousand dollars, and we asked about ten."),
             (np.exp(10 * (part - full)), "That is part time against full time. Turn it over."),
+            (10 * np.exp(full - part), "Ten steps multiply the odds ten times over: use a power."),
             (10 * (full - part), "That is the change in the log-odds. Take its exponential."),
         ],
         lesson="Any two categories can be compared from one fit, whatever its baseline.",
