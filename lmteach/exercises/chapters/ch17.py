@@ -17,6 +17,8 @@ def exercise_1() -> Check:
             ("a, b, d", "One of these is a count out of a known total, which is binomial."),
             ("a, c, d", "One of these can be exactly 0, where logit y is infinite."),
             ("a, d, e", "One of these is a ratio but no proportion: it can be above 1."),
+            ("a", "There is more. Which other is a part of a whole, and never none or all of it?"),
+            ("d", "There is more. Which other is a part of a whole, and never none or all of it?"),
         ],
         lesson="The Beta is for continuous fractions that never reach 0 or 1.",
     )
@@ -78,6 +80,15 @@ def exercise_4() -> Check:
         1.1**right,
         slips=[
             (right, "That is the power of girth. What does it do to a factor of 1.1?"),
+            (
+                1 + right / 10,
+                "That is the approximation for small changes. Raise 1.1 to the power.",
+            ),
+            (
+                np.exp(right / 10),
+                "A rise of 10% adds log 1.1 to log(Girth), which is not quite 0.1.",
+            ),
+            (100 * (1.1**right - 1), "That is the rise in per cent. Give the factor."),
             (np.exp(right), "That is for a rise of 1 in log(Girth). Here it rises by log 1.1."),
             (1.1 ** power("log(Girth)", "log"), "Hold height fixed, by adding `log(Height)`."),
             (
