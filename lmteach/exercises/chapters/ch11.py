@@ -117,6 +117,7 @@ def exercise_6() -> Check:
         slips=[
             (ceil(independent), uncorrected),
             (int(independent), uncorrected),
+            (needed + 1, "That is enough, but a smaller sample will do."),
             (needed - 1, "That leaves the standard error just above 50 g. Round up."),
         ],
         lesson="The correction matters here because the sample is so much of the population.",

@@ -75,9 +75,9 @@ DESIGNS = {
         "cut across both.",
     ),
     "split": Design(
-        "split plot", Units("block/plot/half", block=4, plot=2, half=2), BY_QUARTERS, BY_ROWS % 4,
+        "split plot", Units("block/pair/plot", block=4, pair=2, plot=2), BY_QUARTERS, BY_ROWS % 4,
         ((2, 1), (2, 2)),
-        "A goes on whole plots and B on their halves, so each has its own error. The slope now "
+        "A goes on pairs of plots and B on single ones, so each has its own error. The slope now "
         "falls on A alone.",
     ),
     "strips": Design(
