@@ -22,9 +22,22 @@ LAYERS = {
         "data",
         "errors text __version__",
     ],
+    "lmteach.derive": [
+        "least_squares",
+        "models families randomized",
+        "matrices",
+        "reveal",
+        "derivation",
+        "layout checks",
+        "step parse",
+        "notation floats size",
+    ],
 }
-# fit.plot() imports the figures when it is called.
-ALLOWED = {("lmteach.linear.fit", "lmteach.plots")}
+ALLOWED = {
+    ("lmteach.linear.fit", "lmteach.plots"),  # when fit.plot() is called
+    ("lmteach.derive.derivation", "lmteach.derive.reveal"),  # when reveal() is called
+    ("lmteach.derive.layout", "lmteach.derive.derivation"),  # for annotations alone
+}
 NUMERIC = ["data", "design", "linear", "generalized", "randomization"]
 NOT_NUMERIC = {"matplotlib", "sympy", "IPython", "ipywidgets", "anywidget"}
 

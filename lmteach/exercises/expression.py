@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 import sympy
-from numpy.typing import NDArray
 
+from ..derive.floats import Array, in_floats
 from ..derive.parse import parse
 from ..errors import LmteachError
 from ..text import listed
@@ -73,12 +73,10 @@ def _spellings(names: list[str]) -> dict[str, str]:
     return others | {name: name for name in names}
 
 
-def _values(formula: sympy.Expr, points: Mapping[str, Any]) -> NDArray[np.float64]:
+def _values(formula: sympy.Expr, points: Mapping[str, Any]) -> Array:
     """The formula's value at each point: NaN where it has no real one."""
     symbols = list(formula.free_symbols)
-    function = sympy.lambdify(symbols, formula, modules=["scipy", "numpy"])
-    with np.errstate(all="ignore"):
-        return np.broadcast_to(function(*(points[str(s)] for s in symbols)), POINTS)
+    return np.broadcast_to(in_floats(symbols, formula)(*(points[str(s)] for s in symbols)), POINTS)
 
 
 def _quoted(names: list[str]) -> str:

@@ -8,8 +8,9 @@ import sympy as sp
 
 from ..checks import defined, meaning, numerical
 from ..notation import add, over, plain, prose, times
+from ..size import is_small
 from ..step import Check, Step, StepError
-from .algebra import factored, is_small
+from .algebra import factored
 from .density import Density, Point
 from .display import EXP, as_written, doubled, one_root
 from .parts import Parts, fresh

@@ -9,9 +9,9 @@ from functools import cached_property
 import numpy as np
 import sympy as sp
 
+from ..floats import Array, safely
 from .algebra import Probe, factored
 from .density import Density, Point
-from .floats import Array, safely
 from .parts import Parts
 from .roots import Function, Inverse, along
 

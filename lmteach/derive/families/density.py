@@ -12,16 +12,15 @@ from sympy.core.function import AppliedUndef
 
 from ...errors import LmteachError
 from ...text import listed, number
+from ..floats import Array, in_floats, log_abs, sign_of
 from ..notation import plain
 from ..parse import parse
+from ..size import MOST_OPERATIONS
 from .algebra import Probe, TooHard
-from .floats import Array, in_floats, log_abs, sign_of
 from .mass import Mass, mass_of
 from .support import Support, as_support
 
 Point = Mapping[sp.Symbol, sp.Expr]
-
-MOST_OPERATIONS = 150
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 import sympy as sp
 
-from .algebra import Probe, factored, is_small, multiplied_out, opened
+from ..size import is_small
+from .algebra import Probe, factored, multiplied_out, opened
 
 _INVERSES = {
     sp.log: sp.exp,

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, log_expit
 
-from .floats import Array
+from ..floats import Array
 from .support import Support
 
 LogDensity = Callable[[Array], Array]

@@ -11,15 +11,15 @@ from ...errors import LmteachError
 from ...generalized.families import Family
 from ...generalized.links import LINKS, Link
 from ...text import listed, tex
+from ..floats import Array, log_abs
 from ..notation import latex
 from .algebra import TooHard
 from .curve import Curve
 from .density import Density, Point, name_of, values_for
-from .floats import Array, log_abs
 from .invert import inverse
 from .parts import Parts
 from .roots import Function
-from .row import LINKS as FORMULAE
+from .row import LINK_FORMULAE
 from .row import mu as mu_i
 from .support import Support
 
@@ -78,7 +78,7 @@ def _canonical_link(curve: Curve) -> Link:
     """θ(μ); one of the named links where it is one."""
     parts, closed, (low, high) = curve.parts, curve.parts.in_mean, curve.mean_range
     formula = closed.link.xreplace({**curve.values, parts.mu_symbol: mu_i}) if closed else None
-    for name, named in FORMULAE.items():
+    for name, named in LINK_FORMULAE.items():
         if named == formula:
             return LINKS[name]
     ends = float(curve.support.low), float(curve.support.high)

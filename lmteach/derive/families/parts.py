@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from .algebra import Probe, factored, is_small, multiplied_out, opened, tidy
+from ..size import is_small
+from .algebra import Probe, factored, multiplied_out, opened, tidy
 from .density import Density
 from .invert import inverse
 from .separate import Separated

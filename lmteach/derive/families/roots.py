@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .floats import Array
+from ..floats import Array
 
 Function = Callable[..., Array]
 

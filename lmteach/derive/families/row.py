@@ -15,8 +15,9 @@ from ...text import listed
 from ..checks import defined
 from ..notation import E, over, times
 from ..parse import parse
+from ..size import is_small
 from ..step import Step
-from .algebra import Probe, factored, is_small
+from .algebra import Probe, factored
 from .blackboard import V, a, checked, g
 from .display import Written
 from .named import key
@@ -29,7 +30,7 @@ g1, Phi, Phi1 = map(sp.Function, ["g'", "Phi", "Phi'"])
 dl, dtheta, dmu, deta, dbeta = map(Written, ["∂ℓᵢ", "∂θᵢ", "∂μᵢ", "∂ηᵢ", "∂βⱼ"])
 curvature = E(over(Written("∂²ℓᵢ"), times(dbeta, Written("∂βₖ"))))
 
-LINKS = {
+LINK_FORMULAE = {
     "identity": mu,
     "log": sp.log(mu),
     "logit": sp.log(mu / (1 - mu)),
@@ -42,7 +43,7 @@ LINKS = {
 
 
 @dataclass(frozen=True)
-class _Curve:
+class _Traced:
     """θ and μ as functions of one number s, with dθ/ds and db/ds."""
 
     name: str
@@ -80,10 +81,10 @@ class Row:
         )
 
 
-def _curve(family: Any) -> _Curve:
+def _curve(family: Any) -> _Traced:
     if family is None:  # dμ/dθ = V and db/dθ = μ, as `mean_and_variance` shows.
         at = {mu: sp.Rational(3, 10)}
-        return _Curve("Any family", mu, theta, mu, 1 / V(mu), mu / V(mu), a(phi), V(mu), at)
+        return _Traced("Any family", mu, theta, mu, 1 / V(mu), mu / V(mu), a(phi), V(mu), at)
     if isinstance(family, str):  # As in lt.glm, a binomial response is the proportion.
         family = exponential_family("binomial_proportion" if key(family) == "binomial" else family)
     if not isinstance(family, ExponentialFamily):
@@ -104,17 +105,17 @@ def _curve(family: Any) -> _Curve:
     support = density.support.at(density.example)
     unit = bool(support.low >= 0 and support.high <= 1)
     name = f"The {family.name} family"
-    return _Curve(name, s, natural, mean, next(slopes), next(slopes), scale, variance, at, unit)
+    return _Traced(name, s, natural, mean, next(slopes), next(slopes), scale, variance, at, unit)
 
 
 def _link(link: Any) -> sp.Expr:
-    if isinstance(link, str) and key(link) in LINKS:
-        return LINKS[key(link)]
+    if isinstance(link, str) and key(link) in LINK_FORMULAE:
+        return LINK_FORMULAE[key(link)]
     found = parse(link)
     if [symbol.name for symbol in found.free_symbols] != ["mu"] or not is_small(found):
         raise LmteachError(
             f"The link {link!r} is neither a short formula in mu nor one of "
-            f"{listed(['canonical', *LINKS], most=20)}."
+            f"{listed(['canonical', *LINK_FORMULAE], most=20)}."
         )
     return found.subs(*found.free_symbols, mu)
 
@@ -128,7 +129,8 @@ def row_of(family: Any, link: Any) -> Row:
     elif link is None:
         name, shown, slope, rise = "any link", g(mu), g1(mu), g1(mu)
     else:
-        name, shown = f"the {link} link" if key(str(link)) in LINKS else "this link", _link(link)
+        name = f"the {link} link" if key(str(link)) in LINK_FORMULAE else "this link"
+        shown = _link(link)
         if key(str(link)) in ("logit", "probit", "cloglog") and not curve.is_proportion:
             raise LmteachError(
                 f"The {link} link needs means between 0 and 1, and this family has others. "
@@ -138,7 +140,7 @@ def row_of(family: Any, link: Any) -> Row:
         if slope == 0:
             raise LmteachError(f"The link {link!r} does not change with mu.")
     line = defined(eta, shown, "the link")
-    if shown == LINKS["probit"]:
+    if shown == LINK_FORMULAE["probit"]:
         line = defined(mu, Phi(eta), "the link; Φ is the normal distribution function")
         slope = 1 / Phi1(eta)
 

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 import sympy as sp
 
+from ..floats import in_floats
 from .algebra import TooHard, factored, multiplied_out, opened, positive, tidy
 from .density import Density
-from .floats import in_floats
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ import sympy as sp
 from ..checks import defined
 from ..notation import add, over, plain, times
 from ..step import Check, Step
-from .blackboard import opening
+from .blackboard import f, opening
 from .density import Density, Point
 
-D, f = sp.Function("D"), sp.Function("f")
+D = sp.Function("D")
 
 
 def _shown(x: sp.Expr) -> sp.Expr:

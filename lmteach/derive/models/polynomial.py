@@ -16,9 +16,9 @@ from ...errors import LmteachError
 from ...text import counted, listed
 from ..checks import defined, is_zero, proved
 from ..derivation import Derivation
-from ..families.algebra import is_small
 from ..notation import Typed, add, over, prose, times
 from ..parse import parse, parse_names
+from ..size import is_small
 from ..step import Check, Step
 from .equations import coefficients
 from .probing import refuse_large, values

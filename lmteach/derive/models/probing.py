@@ -7,11 +7,10 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from ...errors import LmteachError
-from ..families.algebra import is_small
-from ..families.floats import Array, in_floats
+from ..floats import Array, in_floats
+from ..size import MOST_OPERATIONS, is_small
 
 POINTS = 600
-MOST_OPERATIONS = 150
 
 
 def refuse_large(formulas: Sequence[sp.Expr]) -> None:

@@ -5,7 +5,7 @@ import pytest
 import sympy as sp
 
 from lmteach.derive import exponential_family, irls
-from lmteach.derive.families.row import LINKS as FORMULAE
+from lmteach.derive.families.row import LINK_FORMULAE
 from lmteach.generalized import families
 from lmteach.generalized.links import LINKS
 
@@ -56,7 +56,9 @@ def test_the_beta_density():
 @pytest.mark.parametrize("name", LINKS)
 def test_links(name):
     link, mu = LINKS[name], sp.Symbol("mu_i")
-    g, slope = (sp.lambdify(mu, k)(UNIT) for k in (FORMULAE[name], FORMULAE[name].diff(mu)))
+    g, slope = (
+        sp.lambdify(mu, k)(UNIT) for k in (LINK_FORMULAE[name], LINK_FORMULAE[name].diff(mu))
+    )
     assert link.link(UNIT) == pytest.approx(g)
     assert link.inverse(g) == pytest.approx(UNIT)
     assert link.derivative(g) * slope == pytest.approx(1)
