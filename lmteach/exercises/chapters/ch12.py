@@ -43,6 +43,7 @@ def exercise_2b() -> Check:
         slips=[
             ("-log(1 + exp(theta))", "That is log(1 − p). The form subtracts b, so change sign."),
             ("exp(theta) / (1 + exp(theta))", "That is p, or b′(θ). Put it into −log(1 − p)."),
+            ("-log(1 - theta)", "You wrote θ for p. Solve your answer to (a) for p first."),
         ],
         lesson="Differentiate it, and you get p and then p(1 − p).",
     )
@@ -80,6 +81,10 @@ def exercise_4() -> Check:
             (
                 lambda y, mu: deviance(y[y > 0], mu[y > 0]),
                 "You dropped the zeros. Only y log(y/μ) vanishes there, and 2μ remains.",
+            ),
+            (
+                lambda y, mu: np.nan,
+                "You got NaN, which is what numpy makes of 0 × log 0. Its limit is 0: see `xlogy`.",
             ),
         ],
         lesson="A count of 0 contributes 2μ, and needs no patching.",
