@@ -36,6 +36,7 @@ def exercise_2() -> Check:
             ("1 / (1 - mu)", "Square g′(μ): a variance scales by the square of a factor."),
             ("(1 - mu) / mu", "That is the variance of z. The weight is one over it."),
             ("1 / (mu * (1 - mu))", "That is one over the variance of y. We need that of z."),
+            ("mu", "That is the Poisson's weight. Here V(μ) = μ(1 − μ)."),
         ],
         lesson="It grows without limit as μ nears 1, which makes this link hard to fit.",
     )
@@ -73,6 +74,10 @@ def exercise_3() -> Check:
                 "You weighted by 1/V(μ). The variance of z has a factor g′(μ)² as well.",
             ),
             (
+                _weighted_by(lambda mu, power: mu ** (power - 2)),
+                "You weighted by the variance of z. The weight is one over it.",
+            ),
+            (
                 _weighted_by(lambda mu, power: mu ** (2 - power), 1),
                 "That is the first pass. Work out μ, z and w again from the new β, and repeat.",
             ),
@@ -88,6 +93,10 @@ def exercise_4a() -> Check:
         stats.chi2.sf(fall, df),
         slips=[
             (fall, "That is the statistic. Find the chance that χ² exceeds it."),
+            (
+                stats.chi2.cdf(fall, df),
+                "That is the chance of a smaller fall. Take the other tail.",
+            ),
             (stats.chi2.sf(fall, df + 1), "Fourteen means in place of one are 13 more parameters."),
             (
                 stats.chi2.sf(fit.deviance, fit.df_residual),
