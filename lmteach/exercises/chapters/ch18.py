@@ -41,6 +41,7 @@ def exercise_3() -> Check:
             (mu + mu**2 / alpha, "You took `alpha` for k. It is 1/k."),
             (alpha * mu**2, "That is the extra variance. Add the Poisson's own."),
             (alpha * mu, "`alpha` is not a dispersion that multiplies the mean."),
+            (mu + alpha * mu, "The extra variance grows with the square of the mean."),
         ],
         lesson="Find a program's variance formula before you read its parameter.",
     )
@@ -54,6 +55,7 @@ def exercise_4() -> Check:
             ("m * a", "That is the expected number of significant tests, which can exceed 1."),
             ("(1 - a)^m", "That is the probability that none is significant."),
             ("a^m", "That is the probability that all are significant. One is enough."),
+            ("m * a * (1 - a)^(m - 1)", "That is for exactly one. Two or more would also do."),
             ("1 - a^m", "That is the probability that at least one is not significant."),
         ],
         lesson="A reader cannot judge a p-value without knowing how many were looked at.",
