@@ -34,7 +34,8 @@ function connect(model, root, onReply) {
     onReply(reply);
     flush();
   }
-  model.on("msg:custom", receive);
+  const inbox = model.get("layout"); // widget.py says why
+  inbox.on("msg:custom", receive);
   return {
     send(event) {
       if (REPEATING.has(event.type) && queue.at(-1)?.type === event.type) queue.pop();
@@ -43,7 +44,7 @@ function connect(model, root, onReply) {
       flush();
     },
     idle: () => !flying && !queue.length,
-    close: () => model.off("msg:custom", receive),
+    close: () => inbox.off("msg:custom", receive),
   };
 }
 

@@ -43,12 +43,17 @@ class ExplorerWidget(AnyWidget):
         self._boxes: list[Box] = []
         self._shown: dict[str, Any] = {}
         super().__init__(shell=shell(explorer), opening=self._changes())
-        self.on_msg(lambda _, event, buffers: self.send(self.answer(event)))
+        self.on_msg(lambda _, event, buffers: self._tell(self.answer(event)))
+
+    def _tell(self, reply: dict[str, Any]) -> None:
+        # An anywidget that takes over two seconds to start, as on a page busy with mathematics,
+        # never hears from Python again. Its layout is a plain widget, which always does.
+        self.layout.send(reply)
 
     def repaint(self) -> None:
         """Show a change that was made from Python."""
         if not self._answering:
-            self.send({"parts": self._changes()})
+            self._tell({"parts": self._changes()})
 
     def answer(self, event: dict[str, Any]) -> dict[str, Any]:
         """The reply to an event. An error is shown, and leaves the last good state in place."""

@@ -34,6 +34,15 @@ SERVER_OPTIONS = [
     "--LabApp.extension_manager=readonly",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
 ]
+# Keeps the page busy just as the next widget starts, as mathematics does on a slow laptop.
+STALL = """{
+    const address = URL.createObjectURL
+    URL.createObjectURL = (blob) => {
+        URL.createObjectURL = address
+        for (const end = performance.now() + 2500; performance.now() < end; );
+        return address(blob)
+    }
+}"""
 
 
 def chromium() -> str:

@@ -3,6 +3,7 @@
 import pytest
 
 import lmteach as lt
+from tests.browser.lab import STALL
 
 pytestmark = pytest.mark.browser
 
@@ -168,3 +169,11 @@ def test_python_moves_every_view_of_an_explorer(lab, show):
     second = show("shared.set(degree=2)", cell=2)
     assert readouts(first)["Trace of H"] == readouts(second)["Trace of H"] == "3.000"
     assert marks(first) == marks(second)
+
+
+def test_an_explorer_that_is_slow_to_start_still_answers(notebook):
+    notebook.page.add_script_tag(content=STALL)
+    explorer = notebook.explorer("lt.explore.leverage()")
+    before = explorer.locator(".lm-readouts").inner_text()
+    notebook.drag(explorer.locator("[data-handle='point-10']"), -80, 40)
+    assert explorer.locator(".lm-readouts").inner_text() != before

@@ -3,7 +3,7 @@ import urllib.request
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import PATIENCE, open_page
+from tests.browser.lab import PATIENCE, STALL, open_page
 from tests.course.samples import code, fold, notebook, prose, save
 from tests.course.serving import block_network, open_deck, serving
 
@@ -25,14 +25,6 @@ DECK = notebook(
     prose("\n\n".join(f"Line {k}" for k in range(14)), "slide"),
     prose("\n\n".join(f"Row {k}" for k in range(40)), "slide"),
 )
-# Keeps the page busy just as a widget starts, as a deck's mathematics does on a slow laptop.
-STALL = """{
-    const address = URL.createObjectURL
-    URL.createObjectURL = (blob) => {
-        for (const end = performance.now() + 2500; performance.now() < end; );
-        return address(blob)
-    }
-}"""
 
 
 @pytest.fixture(scope="module")

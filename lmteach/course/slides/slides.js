@@ -8,10 +8,8 @@ const steps = (slide) => all(slide, ".fragment, .lmteach-step, .jp-RenderedMarkd
 let index = Math.min(Math.max(parseInt(location.hash.slice(1)) || 1, 1), slides.length) - 1;
 let revealed = 0;
 
-// ipywidgets and anywidget each give a widget two seconds to start, and typesetting a whole deck
-// can keep a slow laptop busy for longer. So the page places its own widgets, and waits for them.
-const timeout = AbortSignal.timeout.bind(AbortSignal);
-AbortSignal.timeout = (ms) => timeout(Math.max(ms, 120_000));
+// ipywidgets gives a widget two seconds to arrive, and typesetting a whole deck can keep a slow
+// laptop busy for longer. So the page places its own widgets, and waits for them.
 all(stage, "[data-widget]").forEach(async (place) => {
   const manager = () => window.jupyterapp?.widgetManager;
   const id = place.dataset.widget;
@@ -49,7 +47,8 @@ function draw() {
     else if (step.waiting !== waiting) Object.assign(step, { waiting, open: !waiting });
   });
   fit(slides[index]);
-  const heading = slides.slice(0, index + 1).flatMap((slide) => all(slide, "h1, h2")).at(-1);
+  const titles = "h1, h2, h3[id^=Exercise]";
+  const heading = slides.slice(0, index + 1).flatMap((slide) => all(slide, titles)).at(-1);
   document.getElementById("section").textContent = heading?.innerText ?? "";
   document.getElementById("position").textContent = `${index + 1} / ${slides.length}`;
   history.replaceState(null, "", `#${index + 1}`);
