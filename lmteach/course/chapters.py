@@ -1,7 +1,10 @@
 """Finding the chapters, in the package or in a lecturer's own copy."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
+
+from nbformat import NotebookNode
 
 from ..errors import LmteachError
 
@@ -23,6 +26,15 @@ def choose(names: Sequence[str], folder: Path) -> list[Path]:
             f"{folder} holds no chapters. A chapter's file is named like 06-hat-matrix.ipynb."
         )
     return list(dict.fromkeys(found))
+
+
+def companions(notebook: NotebookNode, folder: Path) -> dict[str, bytes]:
+    """The files in `folder` that the notebook names or imports. No other file is handed out."""
+    text = "\n".join(cell.source for cell in notebook.cells)
+    named = set(re.findall(r"""(?=["'(](?:\./)?([^"'()\n]+)["')])""", text))
+    named |= {f"{module}.py" for module in re.findall(r"^(?:from|import) (\w+)", text, re.M)}
+    files = (path for path in sorted(folder.iterdir()) if path.suffix != ".ipynb")
+    return {path.name: path.read_bytes() for path in files if path.name in named and path.is_file()}
 
 
 def _find(name: str, folder: Path) -> Path:

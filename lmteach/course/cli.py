@@ -76,7 +76,8 @@ def _start(args: Namespace) -> None:
 
     folder = args.folder or default_folder()
     outcomes = copy_course(folder, args.source, args.answers)
-    _say(f"Your copy of the course is in {folder.resolve()} ({counted(len(outcomes), 'chapter')}).")
+    count = counted(sum(name.endswith(".ipynb") for name in outcomes), "chapter")
+    _say(f"Your copy of the course is in {folder.resolve()} ({count}).")
     if set(outcomes.values()) != {Outcome.ADDED}:
         for name, outcome in outcomes.items():
             if outcome is not Outcome.CURRENT:

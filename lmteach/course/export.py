@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 from ..errors import LmteachError
 from ..text import listed
 from . import pages
+from .chapters import companions
 from .editions import reading_edition, student_edition
 from .files import notebook_bytes, read_notebook, write
 from .printing import find_browser, print_pdf
@@ -20,11 +21,11 @@ Say = Callable[[str], None]
 
 
 def student(paths: Sequence[Path], folder: Path, solutions: bool = True, say: Say = print) -> None:
-    """Write each chapter with blank answers and no outputs."""
+    """Write each chapter with blank answers and no outputs, and the files that it uses."""
     _refuse_others_files(folder, [path.name for path in paths])
     for path in _progress(paths, say):
         notebook = student_edition(read_notebook(path), solutions)
-        _write(folder, {path.name: notebook_bytes(notebook)})
+        _write(folder, {path.name: notebook_bytes(notebook)} | companions(notebook, path.parent))
 
 
 def site(paths: Sequence[Path], folder: Path, solutions: bool = True, say: Say = print) -> None:

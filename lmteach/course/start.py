@@ -1,14 +1,14 @@
 """Copying the course to a working folder, and keeping it up to date without losing work."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum
 from pathlib import Path
 
 from nbformat import NotebookNode
 
 from ..errors import LmteachError
-from .chapters import COURSE, choose
+from .chapters import COURSE, choose, companions
 from .editions import student_edition
 from .files import notebook_bytes, read_notebook, write
 from .record import Record, digest
@@ -51,7 +51,11 @@ def copy_course(folder: Path, source: Path = COURSE, answers: bool = False) -> d
     for path in choose([], source):
         chapter = read_notebook(path)
         edition = chapter if record.answers else student_edition(chapter)
-        outcomes[path.name] = _copy(edition, folder / path.name, record)
+        new = notebook_bytes(edition), fingerprint(edition)
+        outcomes[path.name] = _copy(*new, folder / path.name, record, _notebook_fingerprint)
+        for name, content in companions(edition, source).items():
+            if name not in outcomes:
+                outcomes[name] = _copy(content, digest(content), folder / name, record, _digest_of)
     record.save()
     return outcomes
 
@@ -81,11 +85,16 @@ def fingerprint(notebook: NotebookNode) -> str:
     return digest(json.dumps(cells, sort_keys=True).encode())
 
 
-def _copy(chapter: NotebookNode, target: Path, record: Record) -> Outcome:
-    name, new = target.name, fingerprint(chapter)
-    outcome = Outcome.ADDED
+def _copy(
+    content: bytes, new: str, target: Path, record: Record, identify: Callable[[Path], str]
+) -> Outcome:
+    """Write `content`, whose digest is `new`, unless the file there holds someone's work."""
+    name, outcome = target.name, Outcome.ADDED
     if target.exists() or target.is_symlink():
-        old = _stored_fingerprint(target)
+        try:
+            old = identify(target)
+        except (LmteachError, OSError, AttributeError):
+            old = None
         if old == new:
             record.add(name, new)
             return Outcome.CURRENT
@@ -97,18 +106,19 @@ def _copy(chapter: NotebookNode, target: Path, record: Record) -> Outcome:
         outcome = Outcome.UPDATED
     record.add(name, new)
     record.save()
-    write(target, notebook_bytes(chapter))
+    write(target, content)
     return outcome
 
 
-def _stored_fingerprint(path: Path) -> str | None:
-    try:
-        return fingerprint(read_notebook(path))
-    except (LmteachError, OSError, AttributeError):
-        return None
+def _notebook_fingerprint(path: Path) -> str:
+    return fingerprint(read_notebook(path))
+
+
+def _digest_of(path: Path) -> str:
+    return digest(path.read_bytes())
 
 
 def _set_aside(path: Path) -> None:
-    """Keep a notebook that is about to be replaced, for the sake of its outputs."""
+    """Keep a file that is about to be replaced, for the sake of a notebook's outputs."""
     content = path.read_bytes()
-    write(path.parent / REPLACED / f"{path.stem}-{digest(content)[:8]}.ipynb", content)
+    write(path.parent / REPLACED / f"{path.stem}-{digest(content)[:8]}{path.suffix}", content)

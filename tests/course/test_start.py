@@ -168,3 +168,19 @@ def test_jupyterlab_opens_on_the_folder_and_asks_for_its_token(source, folder):
             assert sorted(item["name"] for item in json.load(reply)["content"]) == [FIRST, SECOND]
         with pytest.raises(urllib.error.HTTPError, match="403"):
             urllib.request.urlopen(contents.partition("?")[0])
+
+
+def test_files_that_a_chapter_uses_come_with_it_and_no_others(tmp_path):
+    source, folder = tmp_path / "mine", tmp_path / "theirs"
+    lesson = chapter("First")
+    lesson.cells.append(new_code_cell('from my_checks import a\nlt.read_data("river flow.csv")'))
+    save(source / FIRST, lesson)
+    for name in ("my_checks.py", "river flow.csv", "exam.csv"):
+        (source / name).write_bytes(b"old")
+    assert set(copy_course(folder, source)) == {FIRST, "my_checks.py", "river flow.csv"}
+    (folder / "river flow.csv").write_bytes(b"cleaned")
+    for name in ("my_checks.py", "river flow.csv"):
+        (source / name).write_bytes(b"new")
+    copy_course(folder, source)
+    assert [text(folder / "my_checks.py"), text(folder / "river flow.csv")] == ["new", "cleaned"]
+    assert not (folder / "exam.csv").exists()
