@@ -31,6 +31,10 @@ class Model:
     beside: Mapping[str, Expression | None]
     columns: Mapping[str, Values] = field(default_factory=dict)  # of the table, on the kept rows
 
+    @property
+    def offset_or_zero(self) -> Vector:
+        return np.broadcast_to(0.0, len(self.X)) if self.offset is None else self.offset
+
     def values(self) -> dict[Expression, Values]:
         """The value of each of the formula's variables in the fitted rows."""
         variables = variables_of(self.design.formula) if self.design.formula else []

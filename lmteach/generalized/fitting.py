@@ -75,14 +75,13 @@ def glm(
         }
         family = (FAMILIES | special)[str(name)]
     response = response_of(model, family)
-    offsets = np.broadcast_to(0.0, len(model.X)) if model.offset is None else model.offset
     chosen = link_named(family.link if link is None else link)
-    if chosen.name == "log" and model.offset is not None and offsets.max() > 700:
+    if chosen.name == "log" and model.offset is not None and model.offset.max() > 700:
         raise LmteachError(
-            f"An offset is added to the log of the mean, and exp({offsets.max():g}) is too large "
-            f"to hold. For an exposure t, write offset(log(t))."
+            f"An offset is added to the log of the mean, and exp({model.offset.max():g}) is too "
+            f"large to hold. For an exposure t, write offset(log(t))."
         )
-    problem = Problem(model.X, response.y, response.weights, offsets, family, chosen)
+    problem = Problem(model.X, response.y, response.weights, model.offset_or_zero, family, chosen)
     if name == "beta":
         return fit_beta(model, problem, response)
     if name == "negative_binomial":

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ..design import Vector
 from ..design.table import rows_named
 from ..errors import LmteachError
 from .factorization import factorize
@@ -54,9 +53,6 @@ def _require_same_data(small: Fit, large: Fit) -> None:
 
 def _is_within(small: Fit, large: Fit) -> bool:
     """Whether every linear predictor that `small` can have is one that `large` can."""
-
-    def offset(fit: Fit) -> Vector:
-        return np.zeros(fit.n) if fit._model.offset is None else fit._model.offset
-
-    both = np.column_stack([large._model.X, small._model.X, offset(small) - offset(large)])
+    a, b = small._model, large._model
+    both = np.column_stack([b.X, a.X, a.offset_or_zero - b.offset_or_zero])
     return factorize(both).rank <= large.rank

@@ -59,7 +59,7 @@ def lm(
             f'Use lt.glm with family="binomial" or "multinomial".'
         )
     covariance = covariance_of(model, G)
-    target = np.asarray(model.y, float) - (0 if model.offset is None else model.offset)
+    target = np.asarray(model.y, float) - model.offset_or_zero
     solved = least_squares(covariance.whiten(model.X), covariance.whiten(target))
     return LinearFit(model, covariance, target, solved)
 

@@ -106,7 +106,7 @@ class Predictor(Fit):
         if new is None and offset is not None:
             raise LmteachError("offset= is for new rows, so give them too, as in fit.data.")
         if new is None:
-            X, index, total = model.X, model.rows.index, 0 if model.offset is None else model.offset
+            X, index, total = model.X, model.rows.index, model.offset_or_zero
         else:
             X, index = model.new_X(new)
             total = model.new_offset(new, index, offset)

@@ -71,7 +71,7 @@ def _balanced(model: Model, rows: pd.DataFrame, units: str | None) -> Layout:
 
 def _arranged(model: Model, units: Structure | Blocks, order: Vector) -> Experiment:
     given = model.y.astype(float)
-    y = (given if model.offset is None else given - model.offset)[order]
+    y = (given - model.offset_or_zero)[order]
     rounding = float(np.finfo(float).eps * np.linalg.norm(given))
     return Experiment(model, units, model.X[order], y - y.mean(), rounding)
 

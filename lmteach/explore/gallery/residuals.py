@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
-from scipy.stats import rankdata
 
 from ...errors import LmteachError
 from ...linear import LinearFit, lm
@@ -109,7 +108,7 @@ def suspects(state: State) -> list[np.ndarray]:
 def plot(x: np.ndarray, r: np.ndarray, quantiles: bool, size: float) -> list[Mark]:
     """Residuals against x, or against the values expected of a sorted normal sample."""
     if quantiles:
-        ranks = rankdata(r, "ordinal", nan_policy="omit")
+        ranks = np.where(np.isnan(r), np.nan, r.argsort(kind="stable").argsort() + 1)
         x = ndtri((ranks - 0.375) / (np.isfinite(r).sum() + 0.25))
     size *= min(1, (100 / len(r)) ** 0.3)
     return [Rule(y=0, slope=int(quantiles)), Points(x, r, colour=RESIDUAL, size=size)]
