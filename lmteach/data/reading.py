@@ -71,7 +71,7 @@ def read_data(
         raise LmteachError(f"Cannot read {file.name}. {error}") from None
     if not quiet:
         size = f"{counted(len(table), 'row')} and {counted(table.shape[1], 'column')}"
-        print(f"Read {size} from {file.name} ({form}).", *remarks)
+        print(f"Read {size} from {file.name} ({form}).", *remarks, sep="\n")
     return table
 
 

@@ -142,9 +142,9 @@ def test_refusals_name_the_cause(read, text, words):
 def test_it_says_what_it_read(read, capsys):
     read("Trial\ng;y\nA;1,5\na;2\nb;?\nb;3\nc;\n", "utf-16")
     assert capsys.readouterr().out == (
-        "Read 5 rows and 2 columns from my data.csv (semicolons, UTF-16). Left out line 1. "
-        "'g' has both 'A' and 'a', which count as different. Commas in numbers are decimal marks. "
-        "Took '?' as missing. 2 values are missing.\n"
+        "Read 5 rows and 2 columns from my data.csv (semicolons, UTF-16).\nLeft out line 1.\n"
+        "'g' has both 'A' and 'a', which count as different.\n"
+        "Commas in numbers are decimal marks.\nTook '?' as missing.\n2 values are missing.\n"
     )
     read("x\n1\n2\n<3\n")
     assert "'x' is text, because line 4 holds '<3'" in capsys.readouterr().out
