@@ -25,11 +25,18 @@ def with_interact():
     def draw(height=5):
         y[-1] = height
         fit = sm.OLS(y, X).fit()
-        _, axes = plt.subplot_mosaic("ab;ac", figsize=(9.6, 3.8))
-        axes["a"].vlines(x, y, fit.fittedvalues)
-        axes["a"].plot(x, y, "o", x, fit.fittedvalues)
-        axes["b"].vlines(x, 0, fit.get_influence().hat_matrix_diag)
-        axes["c"].vlines(x, 0, X[-1] @ fit.model.pinv_wexog)
+        h, row = fit.get_influence().hat_matrix_diag, X[-1] @ fit.model.pinv_wexog
+        _, axes = plt.subplot_mosaic("ab;ac", figsize=(9.6, 3.8), layout="constrained")
+        axes["a"].vlines(x, y, fit.fittedvalues, label="residuals")
+        axes["a"].plot(x, y, "o")
+        axes["a"].plot(x, fit.fittedvalues, label="least squares fit")
+        axes["a"].set(title="The data", xlabel="x", ylabel="y")
+        axes["a"].legend(loc="upper left")
+        axes["b"].bar(x, h, width=0.2)
+        axes["b"].axhline(h.mean(), linestyle="--")
+        axes["b"].set(title="Leverage: the diagonal of H", ylabel="$h_{ii}$")
+        axes["c"].bar(x, row, width=0.2)
+        axes["c"].set(title="The picked point's row of H", xlabel="x", ylabel="$h_{ij}$")
         plt.show()
 
 

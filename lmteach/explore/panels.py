@@ -72,7 +72,10 @@ class Box:
         (x0, x1), (y0, y1) = self.panel.x, self.panel.y
         across = self.left + (np.atleast_1d(np.asarray(x, float)) - x0) * (self.width / (x1 - x0))
         down = self.top + (y1 - np.asarray(y, float)) * (self.height / (y1 - y0))
-        points = np.stack(np.broadcast_arrays(across, down), axis=-1)
+        points = np.empty((*np.broadcast(across, down).shape, 2))
+        points[..., 0], points[..., 1] = across, down
+        if np.abs(points).max(initial=0) <= 1e7:
+            return points
         return np.where(np.isfinite(points), points.clip(-1e7, 1e7), np.nan)
 
     def data(self, across: float, down: float) -> tuple[float, float]:

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,6 +20,8 @@ from .factorization import Factor
 from .habits import advice
 from .inference import Test, critical_value, p_text, ratio, two_sided
 from .notes import design_notes
+
+_index = lru_cache(maxsize=64)(pd.Index)  # building one takes as long as a small fit
 
 
 def warn_undetermined(index: pd.Index, unknown: Vector) -> None:
@@ -189,7 +191,7 @@ class Fit:
 
     @cached_property
     def _labels(self) -> pd.Index:
-        return pd.Index(self.design.labels)
+        return _index(self.design.labels).copy()
 
     @property
     def _names(self) -> pd.Index:
