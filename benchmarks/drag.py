@@ -48,7 +48,8 @@ WATCH = """(output, watched) => {
 ANSWER = """async () => {
     const first = () => log.painted.find((time) => time > log.moved)
     const quiet = () => performance.now() - Math.max(log.moved, ...log.painted)
-    while (quiet() < (first() ? 70 + 40 * Math.random() : 1500))
+    const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel
+    while (kernel.status === "busy" || quiet() < (first() ? 70 + 40 * Math.random() : 1500))
         await new Promise((wake) => setTimeout(wake, 23))
     return first() - log.moved || null
 }"""

@@ -118,6 +118,14 @@ function paintValues(root, values, idle) {
   }
 }
 
+// Most changes only move a path, and a new outline costs far less than a new element.
+function paintMark(group, markup) {
+  const outlines = [];
+  const rest = markup.replace(/<path d="([^"]*)"/g, (_, d) => outlines.push(d) && "<path");
+  if (group.rest !== rest) group.innerHTML = group.rest = rest;
+  group.querySelectorAll("path").forEach((path, i) => path.setAttribute("d", outlines[i]));
+}
+
 function paint(root, parts) {
   const focusable = () => [...root.querySelectorAll(".lm-controls :is(button, input, select)")];
   const focused = "controls" in parts ? focusable().indexOf(document.activeElement) : -1;
@@ -127,7 +135,7 @@ function paint(root, parts) {
     else if (k) {
       const marks = root.querySelector(`[data-layer=${layer}]`);
       while (marks.children.length <= +k) make(marks, "g");
-      marks.children[k].innerHTML = part;
+      paintMark(marks.children[k], part);
     } else if (name !== "values") {
       const slot = root.querySelector(`[data-part=${name}]`);
       if (slot.part !== part) slot.innerHTML = slot.part = part;
@@ -291,17 +299,14 @@ function render({ model, el }) {
   root.className = "lmteach-explorer";
   root.innerHTML = model.get("shell");
 
-  let pending = null;
-  let values = model.get("opening").values;
+  let values;
   const line = connect(model, root, (reply) => {
     if (reply.stop) stop();
-    if (!pending) requestAnimationFrame(flush);
-    pending = { ...pending, ...reply.parts };
+    show(reply.parts);
   });
-  function flush() {
-    paint(root, pending);
-    values = pending.values ?? values;
-    pending = null;
+  function show(parts) {
+    paint(root, parts);
+    values = parts.values ?? values;
     paintValues(root, values, line.idle());
     root.toggleAttribute("data-waiting", !line.idle());
   }
@@ -317,8 +322,7 @@ function render({ model, el }) {
     event.target.toggleAttribute("data-lm-suppress-shortcuts", !isForNotebook(event));
   window.addEventListener("keydown", guardKeys, true);
 
-  pending = model.get("opening");
-  flush();
+  show(model.get("opening"));
   line.send({ type: "open" });
   return () => {
     stop();
