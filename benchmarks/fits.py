@@ -17,7 +17,7 @@ import pyfixest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from glum import GeneralizedLinearRegressor
-from sklearn import linear_model
+from sklearn import clone, linear_model
 from statsmodels.othermod.betareg import BetaModel
 
 import lmteach as lt
@@ -101,8 +101,8 @@ def generalized(family):
         return {
             "lmteach": lambda: lt.glm(X=X, y=y, family=family, link=link).se,
             "statsmodels": lambda: sm.GLM(y, X, peer).fit(method="newton").bse,
-            "scikit-learn": lambda: learner.fit(X, y),
-            "glum": lambda: glum.fit(X, y),
+            "scikit-learn": lambda: clone(learner).fit(X, y),
+            "glum": lambda: clone(glum).fit(X, y),
         }
 
     return contenders

@@ -111,7 +111,7 @@ class Student:
         user = f"/hub/api/users/{self.name}"
         await self.request(user, "{}")
         await self.request(f"{user}/server", "{}")
-        while not (await self.request(user))["server"]:
+        while not (await self.request(user))["servers"].get("", {}).get("ready"):
             await asyncio.sleep(0.2)
         kernels = f"/user/{self.name}/api/kernels"
         kernel = await self.request(kernels, "{}")
