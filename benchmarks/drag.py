@@ -18,6 +18,10 @@ from pathlib import Path
 import lmteach as lt
 
 ROOT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(ROOT))
+from benchmarks.browser import attached, bare_hand, running_browser  # noqa: E402
+from tests.browser.lab import Lab, serve  # noqa: E402
+
 SETUP = f"""
 import sys
 sys.path.insert(0, {str(ROOT)!r})
@@ -55,7 +59,8 @@ ANSWER = """async () => {
 }"""
 # Moves the held pointer in every frame for two seconds, and gives the frames painted a second.
 # The page does it, since Playwright's mouse waits for each move to be handled and a hand does not.
-SHAKE = """async (handle, [[x0, y0], [x1, y1]]) => {
+SHAKE = """async (k, [[x0, y0], [x1, y1]]) => {
+    const handle = handles[k]
     const start = performance.now()
     for (let k = 0; performance.now() < start + 2000; k++) {
         const part = Math.abs((k % 20) - 10) / 10
@@ -74,84 +79,89 @@ SHAKE = """async (handle, [[x0, y0], [x1, y1]]) => {
 }"""
 
 
-def measure(lab, output, handle, watched, moves, reach=(30, 30)):
-    """The median latency in ms and the frames a second, as `handle` is dragged to and fro."""
-    page, (x, y) = lab.page, lab.centre(handle)
-    output.evaluate(WATCH, watched)
-    page.mouse.move(x, y)
-    page.mouse.down()
+def measure(hand, k, x, y, moves, reach):
+    """The median latency in ms and the frames a second, as handle k is dragged to and fro."""
+    hand.mouse("Moved", x, y, held=0)
+    hand.mouse("Pressed", x, y)
     ends = [(x + sign * reach[0], y + sign * reach[1]) for sign in (-1, 1)]
     latencies = []
-    for k in range(2 + moves):
-        page.mouse.move(*ends[k % 2])
-        latencies.append(page.evaluate(ANSWER))
-        if k == 3 and not any(latencies[2:]):
-            page.mouse.up()
+    for count in range(2 + moves):
+        hand.mouse("Moved", *ends[count % 2])
+        latencies.append(hand.run(ANSWER))
+        if count == 3 and not any(latencies[2:]):
+            hand.mouse("Released", x, y)
             return None  # this handle moves no mark
-    frame_rate = handle.evaluate(SHAKE, ends)
-    page.mouse.up()
-    page.evaluate(ANSWER)
+    frame_rate = statistics.median(hand.run(SHAKE, k, ends) for _ in range(3))
+    hand.mouse("Released", x, y)
+    hand.run(ANSWER)
     return statistics.median(filter(None, latencies[2:])), frame_rate
 
 
-def explorer(lab, source, moves):
-    """Drags a handle, or failing that a slider; the third figure is the time to open, in ms."""
-    start = time.perf_counter()
-    shown = lab.explorer(source)
-    opened = 1000 * (time.perf_counter() - start)
-    handles = shown.locator(".lm-handles > g > :last-child, .lm-surfaces rect").all()
-    for handle in [*handles[:2], *shown.get_by_role("slider").all()]:
-        if figures := measure(lab, shown, handle, ".lm-marks", moves):
-            return *figures, opened
-    return None
+def explorer(source):
+    def show(lab):
+        shown = lab.explorer(source)
+        handles = shown.locator(".lm-handles > g > :last-child, .lm-surfaces rect").all()
+        return shown, [*handles[:2], *shown.get_by_role("slider").all()], ".lm-marks"
+
+    return show
 
 
-def interact(lab, moves):
+def interact(lab):
     output = lab.run(1, "with_interact()")
     output.locator("img").wait_for()
-    return measure(lab, output, output.locator(".noUi-handle"), "img", moves // 2, (30, 0))
+    return output, [output.locator(".noUi-handle")], "img"
 
 
-def bqplot(lab, moves):
+def bqplot(lab):
     output = lab.run(1, "with_bqplot()")
     dot = output.locator(".dot").nth(29)
     dot.wait_for()
     lab.page.wait_for_timeout(1500)  # its figures take their size after they appear
-    return measure(lab, output, dot, ".curve >path.line:first-child", moves)
+    return output, [dot], ".curve >path.line:first-child"
+
+
+def trial(browser, place, show, moves):
+    """Show something and drag the first handle that moves it; the last figure is ms to open."""
+    with attached(browser) as page:
+        lab, start = Lab(page, *place), time.perf_counter()
+        output, handles, watched = show(lab)
+        opened = 1000 * (time.perf_counter() - start)
+        output.evaluate(WATCH, watched)
+        page.evaluate("found => { handles = found }", [h.element_handle() for h in handles])
+        centres = [lab.centre(handle) for handle in handles]
+    with bare_hand(browser) as hand:
+        for k, centre in enumerate(centres):
+            if figures := measure(hand, k, *centre, moves, (30, 0 if show is interact else 30)):
+                return *figures, opened
+    raise RuntimeError("No handle moved a mark.")
 
 
 def main():
-    sys.path.insert(0, str(ROOT))
-    from tests.browser.lab import open_lab
-
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--all", action="store_true", help="measure every explorer")
     everything = parser.parse_args().all
-    moves = 8 if everything else 30
+    shows = {"leverage, 30 points": explorer('lt.explore.leverage("y ~ x", points(30))')}
+    if everything:
+        shows |= {name: explorer(f"lt.explore.{name}()") for name in dir(lt.explore)}
+    else:
+        shows["leverage, 1,000 points"] = explorer('lt.explore.leverage("y ~ x", points(1000))')
+        shows["bqplot"] = bqplot
+    shows["interact"] = interact
+
     print(f"{'':24}{'latency, ms':>12}{'frames/s':>10}{'opens, ms':>11}{'latency ratio':>15}")
-
-    def report(name, figures, base):
-        if figures is None:
-            print(f"{name:24}  has nothing to drag or slide")
-            return
-        opens = f"{figures[2]:.0f}" if len(figures) > 2 else ""
-        ratio = figures[0] / base
-        print(f"{name:24}{figures[0]:12.1f}{figures[1]:10.1f}{opens:>11}{ratio:15.2f}", flush=True)
-
-    with tempfile.TemporaryDirectory() as folder, open_lab(Path(folder)) as lab:
-        lab.open([SETUP, ""])
-        lab.explorer(SETUP, cell=0)
-        lab.run(0, "pass")
-        ours = explorer(lab, 'lt.explore.leverage("y ~ x", points(30))', moves)
-        report("leverage, 30 points", ours, ours[0])
-        if everything:
-            for name in dir(lt.explore):
-                report(name, explorer(lab, f"lt.explore.{name}()", moves), ours[0])
-        else:
-            many = explorer(lab, 'lt.explore.leverage("y ~ x", points(1000))', moves)
-            report("leverage, 1,000 points", many, ours[0])
-            report("bqplot", bqplot(lab, moves), ours[0])
-        report("interact", interact(lab, moves), ours[0])
+    with tempfile.TemporaryDirectory() as folder, serve(Path(folder)) as server:
+        place, base = (Path(folder), *server), None
+        with running_browser() as browser:
+            with attached(browser) as page:
+                lab = Lab(page, *place)
+                lab.open([SETUP, ""])
+                lab.explorer(SETUP, cell=0)
+                lab.run(0, "pass")
+            for name, show in shows.items():
+                latency, rate, opened = trial(browser, place, show, 12 if everything else 30)
+                base = base or latency
+                figures = f"{latency:12.1f}{rate:10.1f}{opened:11.0f}{latency / base:15.2f}"
+                print(f"{name:24}{figures}", flush=True)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@ import pytest
 
 import lmteach as lt
 from tests.browser.lab import open_lab
-from tests.derive.test_least_squares import RESULTS
+from tests.derive.least_squares.test_least_squares import RESULTS
 
 pytestmark = pytest.mark.browser
 
