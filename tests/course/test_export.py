@@ -103,6 +103,8 @@ def test_the_site_is_read_with_the_network_blocked(export, folder):
         page.on("requestfailed", lambda request: failed.append(request.url))
         page.goto((folder / "index.html").as_uri())
         page.get_by_role("link", name="First").click()
+        page.wait_for_selector("h1:text('First')")
+        page.wait_for_load_state("networkidle")  # leaving sooner would count as a failed request
         page.get_by_role("link", name="Second →").click()
         page.wait_for_selector("h1:text('Second')")
         page.evaluate("new Promise(done => MathJax.Hub.Queue(done))")
