@@ -34,7 +34,7 @@ class LeastSquares:
     @cached_property
     def leverage(self) -> Vector:
         """The diagonal of H = QQ′, without forming the n × n matrix."""
-        if self.factor.condition < HARD:
+        if self.polished is self.factor:
             return self.factor.variances(self.X)
         return np.einsum("ij,ij->i", self.basis, self.basis)
 
