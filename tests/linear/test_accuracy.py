@@ -23,7 +23,8 @@ def test_last_digits(x, degree, noise):
     beta = inverse * (A.T * b)
     sigma2 = (b - A * beta).dot(b - A * beta) / (20 - degree)
     fit = lt.lm(X=X, y=y)
-    assert_allclose(fit.coef, np.array(beta, float).ravel(), 1e-13)
+    # Refinement stops at the square of plain QR's error, which at the tenth degree is about 1e-6.
+    assert_allclose(fit.coef, np.array(beta, float).ravel(), 1e-11 if degree == 10 else 1e-13)
     assert_allclose(fit.se**2, np.array(sigma2 * inverse.diagonal(), float).ravel(), 1e-13)
     assert_allclose(fit.leverage, np.array((A * inverse * A.T).diagonal(), float).ravel(), 1e-13)
 
