@@ -35,6 +35,16 @@ def number(x: float, digits: int = 4) -> str:
     return f"{x:.0f}" if 10**digits - 0.5 <= abs(x) < 1e9 else f"{x + 0.0:.{digits}g}"
 
 
+def shortened(text: str, most: float) -> str:
+    """Plain text, cut to so many characters.
+
+    >>> shortened("Intercept", 6)
+    'Inter…'
+    """
+    keep = max(int(most), 2)
+    return text if len(text) <= keep else text[: keep - 1] + "…"
+
+
 def listed(items: Iterable[object], most: int = 6) -> str:
     """The items as a phrase, cut short after `most` of them.
 

@@ -5,7 +5,6 @@ The style is set on each figure's own axes, so matplotlib's global settings are 
 
 import sys
 from functools import partial
-from html import escape
 from io import BytesIO
 from typing import Any
 
@@ -16,8 +15,9 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
 
 from ..errors import LmteachError
+from ..text import shortened
 from .palette import CYCLE, GREY, INK, PAPER
-from .png import small_png
+from .png import stored
 
 MOST_PANELS = 12
 PAGE_DPI = 96  # of a web page
@@ -65,8 +65,7 @@ def literal(text: object, most: int = 40) -> str:
     >>> print(literal("cost in $"))
     cost in \$
     """
-    words = str(text)
-    return (words if len(words) <= most else words[: most - 1] + "…").replace("$", r"\$")
+    return shortened(str(text), most).replace("$", r"\$")
 
 
 def panels(ax: Any, count: int = 1) -> list[Axes]:
@@ -107,17 +106,13 @@ def _style(ax: Axes) -> None:
 
 
 def _bundle(fig: Figure, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
-    """What a notebook stores. JupyterLab gives a bare PNG no alt text, so there is HTML too."""
+    """The figure as a notebook shows it."""
     drawn = BytesIO()
     fig.savefig(drawn, format="png", dpi=STORED_DPI, bbox_inches="tight")
-    png, alt = small_png(Image.open(drawn)), str(fig.get_label())
+    alt = str(fig.get_label())
     # The shown width comes from the figure's size, which no platform's fonts can change.
     width = round(fig.get_figwidth() * PAGE_DPI)
     if fig.canvas.manager and "inline" in matplotlib.get_backend():
         sys.modules["matplotlib.pyplot"].close(fig)  # or pyplot would show it a second time
-    data = {
-        "text/plain": f"<Figure: {alt}>",
-        "text/html": f'<img alt="{escape(alt)}" width="{width}" src="data:image/png;base64,{png}">',
-        "image/png": png,
-    }
+    data = {"text/plain": f"<Figure: {alt}>", **stored(Image.open(drawn), alt, width)}
     return data, {"image/png": {"alt": alt, "width": width}}

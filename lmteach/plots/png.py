@@ -1,6 +1,7 @@
 """A picture as a small PNG, for a notebook to store."""
 
 from base64 import b64encode
+from html import escape
 from io import BytesIO
 
 import numpy as np
@@ -8,6 +9,13 @@ from PIL import Image
 
 EXACT = 64  # the commonest colours, which are those of the fills and the lines
 APPROXIMATE = 112  # for the rest, which are mostly at blended edges
+
+
+def stored(picture: Image.Image, alt: str, width: int) -> dict[str, str]:
+    """What a notebook stores. JupyterLab gives a bare PNG no alt text, so there is HTML too."""
+    png = small_png(picture)
+    html = f'<img alt="{escape(alt)}" width="{width}" src="data:image/png;base64,{png}">'
+    return {"text/html": html, "image/png": png}
 
 
 def small_png(picture: Image.Image) -> str:
@@ -24,7 +32,7 @@ def small_png(picture: Image.Image) -> str:
     for colour in colours[np.argsort(areas, kind="stable")[-EXACT:]]:
         index[pixels == colour] = len(palette) // 3
         palette += colour.tobytes()[:3]
-    small, stored = Image.fromarray(index), BytesIO()
+    small, file = Image.fromarray(index), BytesIO()
     small.putpalette(palette)
-    small.save(stored, "png", optimize=True)
-    return b64encode(stored.getvalue()).decode("ascii")
+    small.save(file, "png", optimize=True)
+    return b64encode(file.getvalue()).decode("ascii")
