@@ -90,6 +90,7 @@ class GlmFit(MeanFit, Regression):
 
     def _notes(self) -> Iterator[str]:
         yield from super()._notes()
+        yield from self._pinned_note()
         index, on_edge = self._model.rows.index, self._solution.on_edge
         if self._response.success:
             yield f"The mean is the probability of success: that {self._response.success}."

@@ -146,8 +146,6 @@ class LikelihoodFit(Fit):
         return as_typed(pd.DataFrame(rows, [*dict(terms), "Residual"], ["df", "deviance", "p"]))
 
     def _against(self, small: Any) -> Test:
-        if not isinstance(small, LikelihoodFit):
-            raise LmteachError("One fit is from lm and the other from glm. Fit both the same way.")
         if small.link.name != self.link.name:
             raise LmteachError(f"A fit with {small.link} is not nested in one with {self.link}.")
         return self._within(small)

@@ -46,6 +46,18 @@ class MeanFit(LikelihoodFit, Predictor):
         return self._by_row(self._response.weights)
 
     @property
+    def trials(self) -> pd.Series:
+        """What y is a proportion or a rate of: the trials, or the exposure. Otherwise ones."""
+        return self._by_row(self._response.trials, "trials")
+
+    @property
+    def mean_name(self) -> str:
+        """What the fitted values are the mean of."""
+        if self._model.y.ndim == 2:
+            return "proportion of successes"
+        return f"P({self._response.success})" if self._response.success else self.design.response
+
+    @property
     def linear_predictor(self) -> pd.Series:
         """η = Xβ̂ + offset."""
         return self._by_row(self._solution.eta, "eta")

@@ -7,6 +7,7 @@ from ..errors import LmteachError
 from .factorization import factorize
 from .fit import Fit
 from .inference import Test
+from .linear_fit import LinearFit
 
 
 def compare(small: Fit, large: Fit) -> Test:
@@ -27,6 +28,8 @@ def compare(small: Fit, large: Fit) -> Test:
             "The fits are not nested: neither is a special case of the other, so no test compares "
             "them. Compare each with a model that contains both, or compare their AIC."
         )
+    if isinstance(small, LinearFit) != isinstance(large, LinearFit):
+        raise LmteachError("One fit is from lm and the other from glm. Fit both the same way.")
     test = large._against(small)
     if test.df == 0:
         raise LmteachError("The two fits are the same model, so there is nothing to test.")

@@ -84,7 +84,7 @@ class Fit:
         raise NotImplementedError
 
     def _against(self, small: Any) -> Test:
-        """The test of a fit nested in this one; it refuses one of another kind."""
+        """The test of a fit nested in this one, and made by the same function."""
         raise NotImplementedError
 
     def _notes(self) -> Iterator[str]:
@@ -129,6 +129,11 @@ class Fit:
     def weights(self) -> pd.Series:
         """The prior weight of each row."""
         return self._by_row(np.ones(self.n) if self._model.weights is None else self._model.weights)
+
+    @property
+    def offset(self) -> pd.Series:
+        """The known part of each row's linear predictor; zeros if there is none."""
+        return self._by_row(self._model.offset_or_zero, "offset")
 
     def rows(self, new: Any) -> pd.DataFrame:
         """The rows of X for new data."""

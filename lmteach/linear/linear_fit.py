@@ -118,6 +118,14 @@ class LinearFit(Regression):
         return self._by_row(self._e, "residual")
 
     @property
+    def G(self) -> pd.DataFrame | None:
+        """The G that was given, on the fitted rows; else None."""
+        if isinstance(self._covariance, Diagonal):
+            return None
+        index = self._model.rows.index
+        return pd.DataFrame(self._covariance.G, index, index, copy=True)
+
+    @property
     def rss(self) -> float:
         """The residual sum of squares, e′G⁻¹e."""
         return self._solved.rss
@@ -273,8 +281,6 @@ class LinearFit(Regression):
 
     def _against(self, small: Any) -> Test:
         probe = np.cos(np.arange(self.n))  # any vector that two different G would treat differently
-        if not isinstance(small, LinearFit):
-            raise LmteachError("One fit is from lm and the other from glm. Fit both the same way.")
         if not np.allclose(
             small._covariance.whiten(probe), self._covariance.whiten(probe), 1e-10, 0
         ):
@@ -297,14 +303,14 @@ class LinearFit(Regression):
         return facts
 
     def _notes(self) -> Iterator[str]:
+        yield from super()._notes()
         if isinstance(self._covariance, Dense):
-            yield from super(Regression, self)._notes()  # leverage would cost a root of G
             yield (
                 "Fitted values and residuals are on the scale of y. RSS, R², leverage and the "
                 "other diagnostics describe the whitened model, Z = G^(−1/2) Y."
             )
         else:
-            yield from super()._notes()
+            yield from self._pinned_note()  # with G, the leverages would cost a root of it
         if not self.df_residual:
             yield (
                 "The rank equals the number of rows, so the fit is perfect whatever y is. "

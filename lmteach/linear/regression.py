@@ -178,8 +178,7 @@ class Regression(Predictor):
         """How far the fit moves when each row is left out."""
         return self._by_row(self._influence.cooks_distance, "cooks_distance")
 
-    def _notes(self) -> Iterator[str]:
-        yield from super()._notes()
+    def _pinned_note(self) -> Iterator[str]:
         if self.df_residual and (pinned := self._influence.leverage == 1).any():
             yield (
                 f"The leverage is 1 in {rows_named(self._model.rows.index, pinned)}: the fit "

@@ -55,3 +55,12 @@ def test_dollars_in_a_table_start_no_mathematics(family):
     for table in (fit.X.head(), fit.data, fit.anova(), fit.conf_int().round(2), fit.cov):
         assert table._repr_html_().startswith('<div class="mathjax_ignore')
         assert "&lt;b&gt;$x_1$ &amp; y" in table._repr_html_()
+
+
+def test_a_fit_says_what_its_mean_is_the_mean_of():
+    data = {"s": [1, 2, 4], "f": [3, 1, 1], "side": ["left", "right", "left"]}
+    grouped = lt.glm("cbind(s, f) ~ 1", data, family="binomial")
+    assert (grouped.trials.tolist(), grouped.mean_name) == ([4, 3, 5], "proportion of successes")
+    assert lt.glm("side ~ 1", data, family="binomial").mean_name == "P(side = right)"
+    counts = lt.glm("s ~ 1", data, family="poisson")
+    assert (counts.trials.tolist(), counts.mean_name) == ([1, 1, 1], "s")

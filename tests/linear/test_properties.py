@@ -73,3 +73,13 @@ def test_large_fits(shift):
     assert_allclose(fit.coef[1:], np.linalg.lstsq(X, y)[0][1:], 1e-7)
     assert_allclose(fit.leverage, (np.linalg.qr(X).Q ** 2).sum(axis=1), 1e-7)
     assert lt.lm(X=np.c_[X, X[:, 1] / 3 + shift], y=y).rank == 5
+
+
+def test_the_offset_and_G_are_given_back_on_the_fitted_rows():
+    data = {"x": [1, 2, None, 4, 6], "t": [5, 4, 3, 2, 1], "y": [1, 3, 2, 5, 4]}
+    fit = lt.lm("y ~ x + offset(2 * t)", data, G=np.diag([1, 2, 3, 4, 5]))
+    assert fit.offset.to_dict() == {0: 10, 1: 8, 3: 4, 4: 2}
+    assert fit.G.sum().to_dict() == {0: 1, 1: 2, 3: 4, 4: 5}
+    plain = lt.lm("y ~ x", data)
+    assert plain.G is None
+    assert plain.offset.tolist() == [0, 0, 0, 0]
