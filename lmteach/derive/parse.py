@@ -50,6 +50,7 @@ _TOKEN = re.compile(
 
 def _tokens(text: str) -> list[str]:
     text = re.sub("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"^(\g<0>)", text)
+    text = re.sub(r"_\{(\w+)\}", r"_\1 ", text)
     text = re.sub("[₀-₉]+", r"_\g<0> ", text)
     text = unicodedata.normalize("NFKC", text).translate(_SIGNS).replace("**", "^")
     return [GREEK.get(t[0], t[0]) + t[1:] for t in _TOKEN.findall(text)]

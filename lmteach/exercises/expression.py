@@ -4,16 +4,19 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import sympy
 
 from ..derive.floats import Array, in_floats
-from ..derive.parse import parse
+from ..derive.notation import GREEK
+from ..derive.parse import FUNCTIONS, parse
 from ..errors import LmteachError
 from ..text import listed
 from .base import Check
 
+ACCENTS = {"\u0302": "hat", "\u0304": "bar", "\u0305": "bar"}
 POINTS = 40
 USUAL_RANGE = (0.1, 0.9)  # Valid for a probability, a mean, a variance and a leverage alike.
 
@@ -59,17 +62,42 @@ class Expression(Check):
 
 def _read(answer: Any, names: list[str]) -> sympy.Expr:
     """The answer as a formula, in which rp is r times p if only those letters are names."""
-    given = parse(answer, _spellings(names))
-    joined = {s for s in map(str, given.free_symbols) if s not in names and set(s) <= set(names)}
-    if not joined or not isinstance(answer, str):
-        return given
-    spaced = re.sub("[A-Za-z]+", lambda m: " ".join(m[0]) if m[0] in joined else m[0], answer)
-    return parse(spaced, _spellings(names))
+    if not isinstance(answer, str):
+        return parse(answer)
+    text, spellings = _right_side(_unaccented(answer)), _spellings(names)
+    unknown = set(map(str, parse(text, spellings).free_symbols)) - set(names)
+    joined = {word for word in unknown if set(word) <= set(names)}
+    spaced = re.sub("[A-Za-z]+", lambda m: " ".join(m[0]) if m[0] in joined else m[0], text)
+    return parse(spaced, spellings)
+
+
+def _unaccented(answer: str) -> str:
+    """x̄ as xbar, and β̂₁ as betahat₁."""
+
+    def spelt(found: re.Match[str]) -> str:
+        letter, accent, subscript = found.groups("")
+        return f" {GREEK.get(letter, letter)}{ACCENTS[accent]}{subscript} "
+
+    accented = rf"(\w)([{''.join(ACCENTS)}])(_\w+|[0-9₀-₉]+)?"
+    return normalize("NFC", re.sub(accented, spelt, normalize("NFD", answer)))
+
+
+def _right_side(answer: str) -> str:
+    """The formula without a name given to it, as in "V(mu) = mu^2"."""
+    left, equals, right = answer.rpartition("=")
+    name = re.match(r"\s*([^\W\d]\w*)[^<>!]*$", left)
+    if equals and (name is None or name[1] in FUNCTIONS):
+        raise LmteachError("Solve for what is asked, and give only the right side of the equation.")
+    return right.strip()
 
 
 def _spellings(names: list[str]) -> dict[str, str]:
-    """The name that each spelling stands for: x1, x_1 and x₁ are one, unless the check has two."""
-    others = {re.sub(r"(?<=\D)_?(\d+)$", rf"{join}\1", n): n for n in names for join in ("", "_")}
+    """The name that each spelling stands for: Sxx and S_xx are one, unless the check has both."""
+    others = {}
+    for name in names:
+        bare = name.replace("_", "")
+        others[bare] = name
+        others |= {f"{bare[:k]}_{bare[k:]}": name for k in range(1, len(bare))}
     return others | {name: name for name in names}
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..errors import LmteachError
-from ..text import counted
+from ..text import counted, listed
 
 
 def as_numbers(answer: Any, shape: tuple[int, ...] | None = None) -> NDArray[np.float64]:
@@ -39,6 +39,12 @@ def difference(answer: Any, target: Any, digits: int) -> str:
     >>> difference(3.14, np.pi, digits=3), difference([1, 2, 4], [1, 2, 3], digits=3)
     ('', 'Of the 3 entries, 2 are right.')
     """
+    if hasattr(answer, "p_value"):
+        has = [f"`.{part}`" for part in ("value", "se", "statistic") if hasattr(answer, part)]
+        return (
+            "That is a whole result, and the check expected numbers. Take from it what is asked "
+            f"for: it has {listed([*has, '`.p_value`'])}, among others."
+        )
     if isinstance(target, tuple):
         if not np.iterable(answer) or len(parts := list(answer)) != len(target):
             return f"The check expected {counted(len(target), 'value')}, separated by commas."
@@ -76,7 +82,8 @@ def _agree(given: NDArray[np.float64], right: NDArray[np.float64], digits: int) 
 def _in_order(answer: Any, target: Any) -> Any:
     """An answer that has the target's labels, put in the target's order."""
     answer = pd.Series(answer) if isinstance(answer, dict) else answer
-    if isinstance(target, pd.Series | pd.DataFrame) and type(answer) is type(target):
+    labelled = all(isinstance(side, pd.Series | pd.DataFrame) for side in (answer, target))
+    if labelled and answer.ndim == target.ndim:
         pairs = zip(answer.axes, target.axes, strict=True)
         if all(a.is_unique and len(a) == len(t) and set(a) == set(t) for a, t in pairs):
             return answer.reindex_like(target)

@@ -7,7 +7,9 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import lmteach as lt
 from lmteach import LmteachError
+from lmteach.data.showing import WithBlanks
 from lmteach.exercises import (
     Choice,
     Condition,
@@ -206,6 +208,25 @@ def test_a_subscript_may_be_spelt_in_any_way():
     assert Expression("beta_0 + beta_10")("beta0 + β10")
     assert not Expression("xi1 - xi2")("ξ₂ - ξ₁")
     assert not Expression("x1 - x_1")("x_1 - x1")
+    for answer in ("S_xx + n xbar^2", "S_{xx} + n x_bar^2", "Sₓₓ + nx̄²"):
+        assert Expression("Sxx + n * xbar^2")(answer)
+    assert Expression("S_xx * Ybar")("Sxx Ȳ")
+
+
+@pytest.mark.parametrize("name", ["theta", "θ ", "V(mu)", "b'(θ)", "E[Y]", "dp/dx", "sigma^2"])
+def test_a_formula_may_be_given_a_name(name):
+    assert Expression("log(p)")(f"{name} = log(p)")
+    assert not Expression("log(p)")(f"{name} = p")
+
+
+@pytest.mark.parametrize("left", ["exp(theta) ", "2 theta ", "-theta ", "theta !", "theta <", ""])
+def test_an_equation_that_is_not_solved_is_not_right(left):
+    assert "right side" in Expression("log(p)")(f"{left}= log(p)").message
+
+
+def test_a_table_is_matched_by_its_labels_however_it_is_displayed():
+    table = pd.DataFrame({"a": [1.0, 2.0], "b": [3.0, 4.0]})
+    assert Number(WithBlanks(table))(table[["b", "a"]])
 
 
 def test_letters_side_by_side_are_a_product():
@@ -213,3 +234,9 @@ def test_letters_side_by_side_are_a_product():
     assert Expression("2 * r * p^2")("2rp^2")
     assert Expression("e * x * exp(p)", ranges={"e": (1, 2)})("ex exp(p)")
     assert not Expression("r * p")("rq")
+
+
+def test_a_whole_test_or_estimate_is_told_which_parts_it_has():
+    fit = lt.lm("dist ~ speed", lt.load("cars"))
+    assert "`.statistic`" in Number(1.0)(fit.test([[0, 1]], [0])).message
+    assert "`.value`, `.se`" in Number((1.0, 2.0))(fit.estimate([0, 1])).message
