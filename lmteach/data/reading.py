@@ -13,6 +13,7 @@ from ..errors import LmteachError
 from ..text import counted, listed
 from . import cells
 from .layout import Layout, find_table
+from .showing import as_typed
 from .values import MISSING, Column, convert
 
 _OTHER_FORMATS = ".xls .ods .numbers .sav .dta .rds .rda .rdata .sas7bdat .parquet .json .pdf .gz"
@@ -139,4 +140,4 @@ def _frame(
         remarks.insert(0, f"Left out line{plural} {listed(layout.skipped)}.")
     if gaps := int(table.isna().sum().sum()):
         remarks.append(f"{counted(gaps, 'value')} {'is' if gaps == 1 else 'are'} missing.")
-    return table, remarks
+    return as_typed(table, (cell for column in columns for cell in column.text)), remarks

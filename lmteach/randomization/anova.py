@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..data.showing import WithBlanks
 from ..design import Vector
 from ..errors import LmteachError
 from ..linear.anova import anova_table
@@ -29,7 +30,7 @@ def strata_anova(formula: str, data: Any, units: str | None = None) -> pd.DataFr
     if notes := experiment.model.rows.notes:
         raise LmteachError(f"{notes[0]} The strata need every plot; lt.lm does not.")
     tables = {stratum: _within(experiment, stratum) for stratum in experiment.units.strata}
-    table = pd.concat(tables, names=["stratum", "term"])
+    table = WithBlanks(pd.concat(tables, names=["stratum", "term"]))
     return table[["df"]] if skeleton else table
 
 

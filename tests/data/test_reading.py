@@ -209,3 +209,11 @@ def test_any_text_gives_a_table_or_a_refusal(tmp_path_factory, text):
         assert lt.read_data(path).columns.is_unique
     except lt.LmteachError as refusal:
         assert "any.txt" in str(refusal)
+
+
+@pytest.mark.parametrize("text", ["$a$,n\nx,1\ny,2\n", "a,n\n$1 to $5,1\ny,2\n"])
+def test_dollars_in_names_and_cells_are_not_mathematics(tmp_path, text):
+    (path := tmp_path / "prices.csv").write_text(text, encoding="utf-8")
+    table = lt.read_data(path)
+    pd.testing.assert_frame_equal(table, pd.read_csv(path))
+    assert "mathjax_ignore" in table.head()._repr_html_()

@@ -92,3 +92,11 @@ def test_many_rows_need_no_square_matrix():
 def test_refusals_name_the_fault(spoil, units, words):
     with pytest.raises(lt.LmteachError, match=words):
         lt.strata_anova("Y ~ V * N", spoil(lt.load("oats")), units)
+
+
+def test_empty_cells_are_shown_empty_and_labels_as_typed():
+    oats = lt.load("oats").rename(columns={"B": "$B$"})
+    table = lt.strata_anova("Y ~ V * N", oats, units="`$B$`/V").round(3)
+    assert table["F"].isna().sum() == 3
+    assert "NaN" not in repr(table) + table._repr_html_()
+    assert "mathjax_ignore" in table._repr_html_()
