@@ -7,10 +7,12 @@ from typing import Any, overload
 from . import layout
 from .step import Step
 
+CONTINUED = " (continued)"
+
 
 @dataclass(frozen=True, repr=False)
 class Derivation(Sequence[Step]):
-    """A sequence of checked steps. `d[k]` is a step, and `d[:k]` the derivation so far."""
+    """A sequence of checked steps. `d[k]` is a step, `d[:k]` the start and `d[k:]` the rest."""
 
     title: str
     steps: Sequence[Step]
@@ -31,8 +33,12 @@ class Derivation(Sequence[Step]):
     def __getitem__(self, index: int | slice) -> "Step | Derivation":
         if not isinstance(index, slice):
             return self.steps[index]
-        finished = len(self) - 1 in range(len(self))[index]
-        return replace(self, steps=self.steps[index], conclusion=self.conclusion * finished)
+        kept = range(len(self))[index]
+        title = self.title
+        if kept.start > 0:
+            title = title.removesuffix(CONTINUED) + CONTINUED
+        conclusion = self.conclusion if len(self) - 1 in kept else ""
+        return replace(self, title=title, steps=self.steps[index], conclusion=conclusion)
 
     @property
     def result(self) -> Any:

@@ -19,6 +19,13 @@ def test_a_slice_is_the_derivation_so_far():
     assert whole[:2]._repr_html_().count('class="lmteach-step"') == 2
 
 
+def test_a_later_slice_says_once_that_it_continues():
+    whole = derive.minimum()
+    assert whole[:2].title == whole[-99:].title == whole.title
+    assert whole[2:].title == whole[1:][1:].title == f"{whole.title} (continued)"
+    assert whole[2:].hypotheses == whole.hypotheses
+
+
 def test_the_buttons_reveal_one_step_at_a_time():
     whole = derive.sum_of_squares()
     widget = whole.reveal()

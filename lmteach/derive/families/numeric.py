@@ -142,7 +142,7 @@ def numeric_family(name: str, density: Density, parts: Parts, given: Mapping[str
         return np.maximum(result, 0)
 
     return Family(
-        f"derived {name}".removesuffix(" given"),
+        "user-defined" if name == "given" else f"derived {name}",
         link=_canonical_link(curve),
         variance=lambda mu: variance_at(s_of(mu)),
         unit_deviance=unit_deviance,

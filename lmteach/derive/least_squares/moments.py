@@ -135,7 +135,7 @@ def f_statistic() -> Derivation:
     board = Board(FULL_RANK, ERRORS, NORMAL, null)
     board.start("V(Cβ̂)").simplify("V(β̂) = σ²(X′X)⁻¹", using="β̂ Y")
     board.start("Q").substitute("Q", "the rise in RSS when Cβ = d is imposed")
-    board.write("E(Q) = qσ²", "so Q/q and σ̂² both estimate σ²")
+    board.write("E(Q) = qσ²", "Cβ̂ − d has mean 0, so E(Q) = σ² tr(I), with I of size q")
     board.quote("Q/σ²", sp.Pow(sp.Symbol("chi_q"), 2), "a sum of q squared standard normals")
     _independent_pieces(board).quote(
         "Q/(qσ̂²)", Typed("F_(q, n-p)"), "a ratio of independent χ², each over its df"
