@@ -93,9 +93,8 @@ def in_decimals(expression: sp.Expr, at: Values, digits: int) -> sp.Expr:
 
 
 def _nearly(gap: sp.Expr, relation: str, point: Values) -> bool:
-    exact = {name: sp.nsimplify(v, rational=True) if isinstance(v, float) else v
-             for name, v in point.items()}  # fmt: skip
-    value = in_decimals(gap, exact, 2 * DIGITS)
+    exact = {k: sp.nsimplify(v, rational=True) for k, v in point.items() if isinstance(v, float)}
+    value = in_decimals(gap, {**point, **exact}, 2 * DIGITS)
     real, imaginary = value.as_real_imag()
     if not (real.is_Number and real.is_finite and imaginary.is_Number and imaginary.is_finite):
         return False

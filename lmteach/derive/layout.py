@@ -37,9 +37,13 @@ def _lines(derivation: "Derivation") -> Iterator[tuple[Step, bool, str]]:
         said = [*derivation.hypotheses, *(above.hypotheses if above else ())]
         new = [h for h in step.hypotheses if h not in said]
         repeated = above is not None and not new and step.reason == above.reason
-        reason = f"if {listed(new)}: " * bool(new) + step.reason * (not repeated)
+        reason = "" if repeated else step.reason
+        if new:
+            reason = f"if {listed(new)}: {reason}"
+        if step.checked == "quoted":
+            reason += " (quoted)"
         continues = above is not None and step.left == above.right and not step.left.is_Number
-        yield step, continues, reason + " (quoted)" * (step.checked == "quoted")
+        yield step, continues, reason
         above = step
 
 
@@ -49,14 +53,16 @@ def _given(derivation: "Derivation") -> str:
 
 def _evidence(derivation: "Derivation") -> str:
     counts = Counter(step.checked for step in derivation)
-    parts = [f"{counts[kind]} {words}" for kind, words in KINDS.items() if counts[kind]]
-    return f"Steps: {'; '.join(parts).replace(KINDS['definition'], 'by definition')}." * bool(parts)
+    words = KINDS | {"definition": "by definition"}
+    parts = [f"{counts[kind]} {words[kind]}" for kind in KINDS if counts[kind]]
+    return f"Steps: {'; '.join(parts)}." if parts else ""
 
 
 def as_words(text: str) -> str:
     """Prose as HTML. MathJax finds no delimiter that a tag cuts off from its neighbours."""
     text = re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(text, quote=False))
     text = re.sub(r"\^\((−?1/2)\)", r"<sup>\1</sup>", text)
+    text = re.sub(rf"\^([α-ω]{SUBSCRIPT}*|\w{SUBSCRIPT}+)", r"<sup>\1</sup>", text)
     return re.sub(f"{SUBSCRIPT}+", lambda low: f"<sub>{normalize('NFKC', low[0])}</sub>", text)
 
 

@@ -5,7 +5,7 @@ import sys
 import sympy as sp
 
 from lmteach import derive
-from lmteach.derive.notation import Label, add, latex, over, plain, times
+from lmteach.derive.notation import add, latex, over, plain, times
 
 ODD = "<b>$x_1$ & y"
 
@@ -60,7 +60,7 @@ def test_a_quoted_step_says_so():
 
 
 def test_users_text_stays_text():
-    step = derive.proved(Label(ODD), Label(ODD), ODD)
+    step = derive.proved(sp.Symbol(ODD), sp.Symbol(ODD), ODD)
     typed = derive.Derivation(ODD, [step], [ODD], ODD)
     for shown in (typed, derive.normal_equations(row=[1, sp.Symbol(ODD)])):
         page = shown._repr_html_()

@@ -75,8 +75,9 @@ def positive(expr: sp.Expr, probe: Probe) -> sp.Expr:
 
 def _powers(expr: sp.Expr, probe: Probe) -> list[tuple[sp.Expr, sp.Expr]]:
     """|expr| as a product of powers of positive bases."""
-    if expr.is_Add and (parts := factored(sp.factor_terms(expr), probe)).is_Mul | parts.is_Pow:
-        expr = parts
+    if expr.is_Add:
+        parts = factored(sp.factor_terms(expr), probe)
+        expr = parts if parts.is_Mul or parts.is_Pow else expr
     if expr.is_Mul:
         return [pair for factor in expr.args for pair in _powers(factor, probe)]
     if isinstance(expr, sp.exp):

@@ -14,7 +14,7 @@ from .algebra import factored
 from .density import Density, Point
 from .display import EXP, as_written, doubled, one_root
 from .parts import Parts, fresh
-from .separate import Separated, in_order
+from .separate import Separated, terms_in_order
 
 f, T, a, b, c, d, g, V = map(sp.Function, "fTabcdgV")
 b1, b2 = sp.Function("b'"), sp.Function("b''")
@@ -42,41 +42,57 @@ def opening(density: Density) -> Step:
     return defined(f(density.y), as_written(density.f, density.y), reason.replace("oo", "∞"))
 
 
-def _sum(expr: sp.Expr, density: Density) -> list[sp.Expr]:
-    return in_order(list(sp.Add.make_args(expr)), density)
+def general_form(y: sp.Expr, theta: sp.Expr, phi: sp.Expr) -> sp.Expr:
+    """(yθ − b(θ))/a(φ) + c(y, φ)."""
+    return add(over(add(times(y, theta), -b(theta)), a(phi)), c(y, phi))
+
+
+def _moves(density: Density, found: Separated, parts: Parts) -> list[tuple[sp.Expr, str]]:
+    """The forms that log f passes through, each with the move that makes it."""
+    y, m = density.y, density.parameter
+
+    def terms(total: sp.Expr) -> list[sp.Expr]:
+        return terms_in_order(total, density)
+
+    mixed = times(y, found.eta) if found.statistic == y else times(found.eta, found.statistic)
+    gathered = add(mixed, *terms(found.in_parameter), *terms(found.rest))
+    different: dict[frozenset[sp.Expr], tuple[sp.Expr, str]] = {}
+    for right, reason in (
+        (add(*found.logs), "take logarithms"),
+        (add(*found.terms), "multiply out"),
+        (gathered, f"gather the terms that hold both {plain(y)} and {plain(m)}"),
+    ):  # A move that only reorders the terms gets no line.
+        different.setdefault(frozenset(sp.Add.make_args(right.doit())), (right, reason))
+    lines, reasons = list(different.values()), []
+    kernel = [times(found.statistic, parts.theta), *terms(-parts.b)]
+    if parts.a != 1:
+        kernel = [over(add(*kernel), parts.a)]
+        reasons.append(f"write the terms in {plain(m)} over {prose(parts.a)}")
+    if parts.constant != 0:
+        reasons.append("move a constant to the last terms")
+    if reasons:
+        lines.append((add(*kernel, *terms(parts.c)), ", and ".join(reasons)))
+    return lines
 
 
 def rearrangement(density: Density, found: Separated, parts: Parts, at: list[Point]) -> list[Step]:
     """From f(y) to (yθ − b(θ))/a(φ) + c(y, φ), and then each of those by name."""
     y, m, theta = density.y, density.parameter, parts.theta_symbol
     canonical = found.statistic == y
-    phi = fresh("phi", density) if m.name == "phi" or y.name == "phi" else sp.Symbol("phi")
+    phi = fresh("phi", density) if "phi" in (m.name, y.name) else sp.Symbol("phi")
     names = {theta: parts.theta, b(theta): parts.b, a(phi): parts.a, T(y): found.statistic}
     c_name = c(y, phi) if canonical else c(y)
     where = {**EXP, **names, c_name: parts.c, f(y): as_written(density.f, density.y)}
 
-    in_parameter, minus_b = _sum(found.in_parameter, density), _sum(-parts.b, density)
-    mixed = (y, found.eta) if canonical else (found.eta, found.statistic)
-    gathered = add(times(*mixed), *in_parameter, *_sum(found.rest, density))
-    top = [times(found.statistic, parts.theta), *minus_b]
-    form = add(*(top if parts.a == 1 else [over(add(*top), parts.a)]), *_sum(parts.c, density))
-    moves = [f"write the terms in {plain(m)} over {prose(parts.a)}"] * (parts.a != 1)
-    moves += ["move a constant to the last terms"] * (parts.constant != 0)
-    general = (
-        add(over(add(times(y, theta), -b(theta)), a(phi)), c_name)
-        if canonical
-        else add(times(theta, T(y)), -b(theta), c_name)
-    )
+    general = add(times(theta, T(y)), -b(theta), c_name)
+    if canonical:
+        general = general_form(y, theta, phi)
     lines = [
-        (add(*found.logs), "take logarithms"),
-        (add(*found.terms), "multiply out"),
-        (gathered, f"gather the terms that hold both {plain(y)} and {plain(m)}"),
+        *_moves(density, found, parts),
+        (general, "the exponential form, with the parts below"),
     ]
-    different = {frozenset(sp.Add.make_args(line[0].doit())): line for line in reversed(lines)}
-    lines = [line for line in lines if line in different.values()]
-    lines += [(form, ", and ".join(moves))] * bool(moves)
     steps, left = [opening(density)], sp.log(f(y))
-    for right, reason in [*lines, (general, "the exponential form, with the parts below")]:
+    for right, reason in lines:
         steps.append(checked(left, right, reason, at, where))
         left = right
 
@@ -92,7 +108,7 @@ def rearrangement(density: Density, found: Separated, parts: Parts, at: list[Poi
         steps.append(checked(parts.b, one_root(parts.b_in_theta), f"in {plain(theta)}", at, where))
     if canonical:
         steps.append(defined(a(phi), parts.a, "the dispersion"))
-    return [*steps, defined(c_name, add(*_sum(parts.c, density)), f"free of {plain(m)}")]
+    return [*steps, defined(c_name, add(*terms_in_order(parts.c, density)), f"free of {plain(m)}")]
 
 
 def consequences(density: Density, found: Separated, parts: Parts, at: list[Point]) -> list[Step]:
@@ -115,7 +131,7 @@ def consequences(density: Density, found: Separated, parts: Parts, at: list[Poin
     if parts.b_in_theta is not None:
         first, how = factored(parts.b_in_theta.diff(theta), probe), ""
         second = factored(first.diff(theta), probe)
-    name = f", called {plain(mu)}" * (found.statistic == y and parts.mean != mu)
+    name = f", called {plain(mu)}" if found.statistic == y and parts.mean != mu else ""
     chain(
         b1(theta), (one_root(first), "differentiate"), (parts.mean, f"{how}the mean of {of}{name}")
     )
@@ -126,8 +142,9 @@ def consequences(density: Density, found: Separated, parts: Parts, at: list[Poin
     if parts.in_mean is not None:
         function = f"the variance function, V({plain(mu)})"
         chain(b2(theta), again, (parts.in_mean.variance_function, how + function))
-    where[a(sp.Symbol("phi"))] = parts.a
-    chain(times(a(sp.Symbol("phi")), b2(theta)), (parts.variance, f"the variance of {of}"))
+    dispersion = a(sp.Symbol("phi"))
+    where[dispersion] = parts.a
+    chain(times(dispersion, b2(theta)), (parts.variance, f"the variance of {of}"))
     if parts.in_mean is None:
         return steps
 

@@ -9,9 +9,10 @@ from functools import cached_property
 import numpy as np
 import sympy as sp
 
-from ..floats import Array, safely
+from ..floats import Array
 from .algebra import Probe, factored
 from .density import Density, Point
+from .limits import safely
 from .parts import Parts
 from .roots import Function, Inverse, along
 

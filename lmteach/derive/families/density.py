@@ -99,7 +99,8 @@ class Density:
             except (LmteachError, TooHard) as fault:
                 faults.append(fault)
                 continue
-            if len(found := [*found, at]) == 2:
+            found.append(at)
+            if len(found) == 2:
                 return found
         raise faults[0]
 

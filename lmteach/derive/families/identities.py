@@ -8,7 +8,7 @@ from ..checks import defined, is_zero, meaning, quoted
 from ..derivation import Derivation
 from ..notation import E, Var, add, over, times
 from ..step import Check, Step
-from .blackboard import a, b, b1, b2, c
+from .blackboard import a, b, b1, b2, general_form
 from .display import Written
 
 
@@ -21,12 +21,14 @@ def mean_and_variance() -> Derivation:
     Y, theta, phi, first, second = sp.symbols("Y theta phi m_1 m_2")
     ell = Written("ℓ")
     score, bend = over(Written("∂ℓ"), Written("∂θ")), over(Written("∂²ℓ"), Written("∂θ²"))
-    form = add(over(add(times(Y, theta), -b(theta)), a(phi)), c(Y, phi))
+    form = general_form(Y, theta, phi)
     where = {
         Written("∂ℓ"): form.doit().diff(theta),
         Written("∂²ℓ"): form.doit().diff(theta, 2),
-        **{Written("∂θ"): 1, Written("∂θ²"): 1},
-        **{b1(theta): b(theta).diff(theta), b2(theta): b(theta).diff(theta, 2)},
+        Written("∂θ"): 1,
+        Written("∂θ²"): 1,
+        b1(theta): b(theta).diff(theta),
+        b2(theta): b(theta).diff(theta, 2),
     }
 
     def averaged(side: Any) -> sp.Expr:

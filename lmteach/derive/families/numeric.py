@@ -36,15 +36,14 @@ def _settled(density: Density, parts: Parts, given: Mapping[str, Any]) -> tuple[
             f"family() takes no value for {listed(unknown)}. The model gives {density.parameter}; "
             f"the density's other symbols are: {listed(sorted(map(str, symbols))) or 'none'}."
         )
-    values, dispersion = values_for(symbols, given), {}
-    closed = parts.in_mean
+    values, closed = values_for(symbols, given), parts.in_mean
     shape = (closed.link, closed.unit_deviance) if closed else (parts.theta, parts.b)
     fixed = density.support.symbols | sp.Tuple(*shape).free_symbols | set(values)
-    for symbol in sorted(parts.a.free_symbols - fixed, key=str)[:1]:
-        if (in_phi := inverse(parts.a, symbol, phi, density.probe)) is not None:
-            dispersion = {symbol: in_phi}
+    symbol = min(parts.a.free_symbols - fixed, key=str, default=None)
+    in_phi = None if symbol is None else inverse(parts.a, symbol, phi, density.probe)
+    dispersion = {} if in_phi is None else {symbol: in_phi}
     if missing := sorted(map(str, symbols - set(values) - set(dispersion))):
-        call = ", ".join(f"{name}{'_' * (name == 'lambda')}=2" for name in missing)
+        call = ", ".join("lambda_=2" if name == "lambda" else f"{name}=2" for name in missing)
         raise LmteachError(
             f"A fit needs the value of {listed(missing)}, as in family({call}). "
             "The example only served to check the density."
@@ -128,7 +127,7 @@ def numeric_family(name: str, density: Density, parts: Parts, given: Mapping[str
             return kernel_at(y, s_of(y)) - kernel_at(y, s)
 
     log_f_at = curve.compiled(log_f, y, curve.s, phi)
-    edges = [float(support.low), float(support.high)] * support.discrete
+    edges = [float(support.low), float(support.high)] if support.discrete else []
 
     def log_density(y: Array, mu: Array, phi: Any) -> Array:
         return log_f_at(y, s_of(mu), phi)

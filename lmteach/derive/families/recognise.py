@@ -66,7 +66,8 @@ def _family(
             f" No closed form was found for {plain(m)} in terms of the mean, so the link, the "
             "variance function and the deviance need a numerical root."
         )
-    conclusion += " Here ψ is the derivative of log Γ." * parts.mean.has(sp.polygamma)
+    if parts.mean.has(sp.polygamma):
+        conclusion += " Here ψ is the derivative of log Γ."
     return ExponentialFamily(
         "canonical" if canonical else "statistic",
         name,
@@ -91,7 +92,7 @@ def _family(
 
 def _derivation(name: str, density: Density, steps: list, conclusion: str) -> Derivation:
     fixed = [plain(symbol) for symbol in density.example if symbol != density.parameter]
-    held = [f"{listed(fixed)} {'is' if len(fixed) == 1 else 'are'} held fixed"] * bool(fixed)
+    held = [f"{listed(fixed)} {'is' if len(fixed) == 1 else 'are'} held fixed"] if fixed else []
     return Derivation(f"The {name} distribution", steps, held, conclusion)
 
 

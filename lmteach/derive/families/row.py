@@ -81,7 +81,7 @@ class Row:
         )
 
 
-def _curve(family: Any) -> _Traced:
+def _traced(family: Any) -> _Traced:
     if family is None:  # dμ/dθ = V and db/dθ = μ, as `mean_and_variance` shows.
         at = {mu: sp.Rational(3, 10)}
         return _Traced("Any family", mu, theta, mu, 1 / V(mu), mu / V(mu), a(phi), V(mu), at)
@@ -101,11 +101,11 @@ def _curve(family: Any) -> _Traced:
     natural, mean, b, scale, variance = (k.xreplace(names) for k in (*forms, parts.a, variance))
     at = {names.get(k, k): value for k, value in density.example.items()}
     at[mu] = density.probe.value(parts.mean, 100)
-    slopes = (factored(k.diff(s), Probe(at, y, np.zeros(1))) for k in (natural, b))
+    rise, db = (factored(k.diff(s), Probe(at, y, np.zeros(1))) for k in (natural, b))
     support = density.support.at(density.example)
     unit = bool(support.low >= 0 and support.high <= 1)
     name = f"The {family.name} family"
-    return _Traced(name, s, natural, mean, next(slopes), next(slopes), scale, variance, at, unit)
+    return _Traced(name, s, natural, mean, rise, db, scale, variance, at, unit)
 
 
 def _link(link: Any) -> sp.Expr:
@@ -122,7 +122,7 @@ def _link(link: Any) -> sp.Expr:
 
 def row_of(family: Any, link: Any) -> Row:
     """The row for a family and a link. None is any family, or that family's canonical link."""
-    curve = _curve(family)
+    curve = _traced(family)
     probe, dmean = Probe(curve.at, y, np.array([-1e9, 1e9])), curve.mean.diff(curve.s)
     if link == "canonical" or (link is None and family is not None):
         name, shown, slope, rise = "its canonical link", curve.theta, 1 / curve.V, curve.dtheta

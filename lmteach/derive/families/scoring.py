@@ -10,7 +10,7 @@ from ..derivation import Derivation
 from ..notation import add, over, times
 from ..step import Check, Step
 from .algebra import factored
-from .blackboard import V, a, b, c
+from .blackboard import V, a, general_form
 from .display import Written
 from .row import (
     curvature,
@@ -30,7 +30,7 @@ from .row import (
     x_k,
     y,
     z,
-)  # fmt: skip
+)
 
 _ROWS = ("the rows are independent", "ηᵢ = xᵢ′β")
 
@@ -64,9 +64,8 @@ def likelihood_equations(family: Any = None, link: Any = None) -> Derivation:
     multiplier = factored(1 / (row.a * row.V * row.slope), row.probe)
     score = _scaled(multiplier, residual, x)
     n = sp.Symbol("N" if "n" in map(str, row.probe.at) else "n")
-    form = add(over(add(times(y, theta), -b(theta)), a(phi)), c(y, phi))
     steps = [
-        defined(Written("ℓᵢ"), form, "the log-likelihood of row i"),
+        defined(Written("ℓᵢ"), general_form(y, theta, phi), "the log-likelihood of row i"),
         row.link,
         row.step(over(dl, dbeta), times(*factors), "the chain rule"),
         row.step(factors[0], over(residual, a(phi)), "b′(θ) = μ"),

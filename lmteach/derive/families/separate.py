@@ -5,8 +5,7 @@ hold both y and the parameter are not one such product, the sorting fails.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,10 +28,15 @@ class Separated:
     rest: sp.Expr
 
 
-def in_order(terms: list[sp.Expr], density: Density) -> list[sp.Expr]:
+def in_order(terms: Iterable[sp.Expr], density: Density) -> list[sp.Expr]:
     """Terms in y and the parameter, then in the parameter alone, then in y, then constants."""
     y, m = density.y, density.parameter
     return sorted(terms, key=lambda t: (not t.has(m), not t.has(y), sp.count_ops(t), str(t)))
+
+
+def terms_in_order(total: sp.Expr, density: Density) -> list[sp.Expr]:
+    """The terms of a sum, in that order."""
+    return in_order(sp.Add.make_args(total), density)
 
 
 def logarithm(density: Density) -> list[sp.Expr]:
@@ -48,9 +52,8 @@ def logarithm(density: Density) -> list[sp.Expr]:
             plain += sp.log(abs(factor))
         else:
             terms.append(power * sp.log(positive(base, density.probe)))
-    return in_order(
-        [t for t in [*terms, *sp.Add.make_args(tidy(plain, density.probe))] if t != 0], density
-    )
+    terms += sp.Add.make_args(tidy(plain, density.probe))
+    return in_order((term for term in terms if term != 0), density)
 
 
 def _sorted(logs: list[sp.Expr], density: Density, when: Callable[[sp.Expr], bool]) -> Separated:
@@ -58,7 +61,7 @@ def _sorted(logs: list[sp.Expr], density: Density, when: Callable[[sp.Expr], boo
     terms = []
     for log in logs:
         terms += multiplied_out(opened(log, probe, when), when) if log.has(m) else [log]
-    terms = in_order(list(sp.Add.make_args(sp.Add(*terms))), density)
+    terms = terms_in_order(sp.Add(*terms), density)
     slopes: dict[sp.Expr, sp.Expr] = defaultdict(lambda: sp.S.Zero)
     for term in terms:
         if term.has(y) and term.has(m):
@@ -91,18 +94,27 @@ def _looks_linear(statistic: sp.Expr, density: Density) -> bool:
     return len(ys) < 3 or bool(np.allclose(slopes, slopes[0], rtol=1e-12, atol=0))
 
 
+def _on_two_points(density: Density) -> Separated:
+    """On two points every function is linear: f(y) = f(1)^y f(0)^(1 − y)."""
+    y, ends = density.y, (density.support.high, density.support.low)
+    logs = [(y - v) / (u - v) * sp.log(density.f.subs(y, u)) for u, v in (ends, ends[::-1])]
+    return _sorted(logs, density, lambda part: part.has(y))
+
+
 def separate(density: Density) -> Separated:
     """log f sorted, with T = y if that is possible. Raises `TooHard` if it will not sort."""
-    y, m, support = density.y, density.parameter, density.support
-    logs, ends = logarithm(density), (support.high, support.low)
-    on_two_points = not support.values and support.high - support.low == support.step
-    with suppress(*[TooHard] * on_two_points):
+    y, m, support, logs = density.y, density.parameter, density.support, logarithm(density)
+    two_points = not support.values and support.high - support.low == support.step
+    try:
         found = _sorted(logs, density, lambda part: part.has(y))
-        if found.statistic == y:
-            return found
-    if on_two_points:  # There every function is linear: f(y) = f(1)^y f(0)^(1 − y).
-        logs = [(y - v) / (u - v) * sp.log(density.f.subs(y, u)) for u, v in (ends, ends[::-1])]
-        return _sorted(logs, density, lambda part: part.has(y))
+    except TooHard:
+        if two_points:
+            return _on_two_points(density)
+        raise
+    if found.statistic == y:
+        return found
+    if two_points:
+        return _on_two_points(density)
     if _looks_linear(found.statistic, density):
         raise TooHard(f"{found.statistic} seems to be linear in {y} on the support; write it so")
     try:  # Leave a bracket such as (y − k)² closed, if the terms sort without opening it.

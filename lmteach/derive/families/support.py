@@ -37,15 +37,17 @@ class Support:
         return self.step != 0
 
     @property
+    def _numbers(self) -> sp.Tuple:
+        return sp.Tuple(self.low, self.high, self.step, *self.values)
+
+    @property
     def symbols(self) -> set[sp.Symbol]:
-        return sp.Tuple(self.low, self.high, self.step, *self.values).free_symbols
+        return self._numbers.free_symbols
 
     def at(self, values: Mapping[sp.Symbol, sp.Expr]) -> "Support":
         """The support with its symbols given these values."""
-        low, high, step, *listed = sp.Tuple(self.low, self.high, self.step, *self.values).xreplace(
-            values
-        )
-        return replace(self, low=low, high=high, step=step, values=tuple(listed))
+        low, high, step, *listed = self._numbers.xreplace(values)
+        return Support(low, high, step, tuple(listed))
 
     def contains(self, y: ArrayLike) -> NDArray[np.bool_]:
         """Which of `y` are possible. An interval is taken without its ends."""
@@ -70,12 +72,14 @@ class Support:
         count = (high - low) / step
         if self.values or (count.is_Integer and count < 4):
             shown = self.values or [low + j * step for j in range(count + 1)]
+        elif low.is_infinite and high is sp.oo:
+            shown = [low, -step, sp.S.Zero, step, high]
         elif low.is_infinite:
-            shown = (
-                [low, -step, 0 * step, step, high] if high is sp.oo else [low, high - step, high]
-            )
+            shown = [low, high - step, high]
+        elif high is sp.oo:
+            shown = [low, low + step, low + 2 * step, high]
         else:
-            shown = [low, low + step, *([low + 2 * step, high] if high is sp.oo else [sp.oo, high])]
+            shown = [low, low + step, sp.oo, high]
         return ", ".join(dots if value.is_infinite else write(value) for value in shown)
 
     def __str__(self) -> str:

@@ -12,7 +12,7 @@ from .blackboard import a, b, c, d, g
 from .display import doubled, one_root
 from .recognise import exponential_family
 from .result import ExponentialFamily
-from .separate import in_order
+from .separate import terms_in_order
 
 USUAL = (
     *("normal", "bernoulli", "binomial", "binomial_proportion", "poisson", "geometric"),
@@ -29,7 +29,7 @@ _CELL = 'style="text-align:left;padding:0.45em 0.7em"'
 def _cells(ef: ExponentialFamily) -> tuple[tuple[Any, ...], ...]:
     density, _ = ef.canonical()
     cumulant = ef.b if ef.cumulant is None else one_root(ef.cumulant)
-    c = add(*in_order(list(sp.Add.make_args(ef.c)), density))
+    c = add(*terms_in_order(ef.c, density))
     deviance = None if ef.unit_deviance is None else doubled(ef.unit_deviance)
     return (ef.theta, cumulant, ef.a, c), (ef.mean, ef.variance_function, ef.link, deviance)
 

@@ -1,5 +1,6 @@
 """The normal equations of one particular model."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import sympy as sp
@@ -32,7 +33,7 @@ def in_order(product: sp.Expr) -> sp.Expr:
     return times(*sorted(sp.Mul.make_args(product), key=place))
 
 
-def combination(weights: sp.Matrix, names: list[sp.Symbol]) -> sp.Expr:
+def combination(weights: Iterable[sp.Expr], names: list[sp.Symbol]) -> sp.Expr:
     """One left side of the equations, such as nβ̂₀ + β̂₁Σx: a sum goes after its coefficient."""
     terms = []
     for weight, name in zip(weights, names, strict=True):

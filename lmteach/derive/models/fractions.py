@@ -8,7 +8,6 @@ import sympy as sp
 
 from ...errors import LmteachError
 from ...linear import LinearFit
-from ...linear.covariance import Dense
 from ...text import counted, listed
 from ..checks import defined, proved
 from ..notation import Typed, TypedMatrix, plain, times
@@ -45,7 +44,7 @@ def _data(fit: Any) -> tuple[sp.ImmutableMatrix, sp.ImmutableMatrix, list[sp.Rat
             f'Give a fit made by lt.lm, or a general row such as row="1, x", '
             f"not a {type(fit).__name__}."
         )
-    if isinstance(fit._covariance, Dense):
+    if fit.G is not None:
         raise LmteachError("This fit has a matrix G; see lt.derive.generalized_least_squares().")
     n, p = fit.X.shape
     if n > MOST_ROWS or not 1 <= p <= MOST_COLUMNS:
@@ -55,8 +54,7 @@ def _data(fit: Any) -> tuple[sp.ImmutableMatrix, sp.ImmutableMatrix, list[sp.Rat
         )
     X = sp.ImmutableMatrix([_exact(column, repr(name)) for name, column in fit.X.items()]).T
     y = sp.ImmutableMatrix(_exact(fit.y, "The response"))
-    if fit._model.offset is not None:
-        y -= sp.ImmutableMatrix(_exact(fit._model.offset, "The offset"))
+    y -= sp.ImmutableMatrix(_exact(fit.offset, "The offset"))
     return X, y, _exact(fit.weights, "The column of weights")
 
 
@@ -98,13 +96,12 @@ def fit_equations(fit: Any) -> Equations:
     steps = [defined(X_, X, "a row for each unit")] if n <= ROWS_SHOWN and p <= 3 else []
     for name, value, reason in zip(products, (A, b), ("each other", "the response"), strict=True):
         steps.append(proved(name, value, f"the columns times {reason}", where=products))
-    rows = reduced[:rank, :] if null else A.row_join(b)[: p * (p <= 3), :]
-    for k in range(rows.rows):
-        reason = (
-            f"elimination leaves {counted(rank, 'equation')}" if null else "the normal equations"
-        )
-        side = combination(rows[k, :p], beta)
-        steps.append(proved(side, rows[k, p], reason, where=at_solution))
+    rows, reason = A.row_join(b), "the normal equations"
+    if null:
+        rows, reason = reduced[:rank, :], f"elimination leaves {counted(rank, 'equation')}"
+    if null or p <= 3:
+        for *row, right in rows.tolist():
+            steps.append(proved(combination(row, beta), right, reason, where=at_solution))
     how = f"for any {listed(map(plain, free))}" if null else "solve by elimination"
     steps.append(Step(TypedMatrix("β̂", p, 1), general, how, _solves(A, b, free)))
     squares = sum(w * e**2 for w, e in zip(weights, y - X * one, strict=True))
@@ -113,8 +110,10 @@ def fit_equations(fit: Any) -> Equations:
     steps.append(proved(Typed("RSS"), sp.expand(rss), how, where={Typed("RSS"): squares}))
 
     given = [f"X has {counted(n, 'row')}, and its columns are {listed(fit.X.columns, most=p)}"]
-    given += ["W is the diagonal matrix of the weights"] * weighted
-    given += ["y is the response less the offset"] * (fit._model.offset is not None)
+    if weighted:
+        given.append("W is the diagonal matrix of the weights")
+    if fit.offset.any():
+        given.append("y is the response less the offset")
     ending = f"X has full column rank {p}, so this is the only solution."
     if null:
         ending = (

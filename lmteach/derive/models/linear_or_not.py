@@ -104,12 +104,12 @@ def _separated(mean: sp.Expr, parameters: list[sp.Symbol]) -> dict[sp.Expr, sp.E
     variables = mean.free_symbols - set(parameters)
     parts: dict[sp.Expr, sp.Expr] = {}
     for term in sp.Add.make_args(opened(mean)):
-        multiplier, column = (
-            term.as_independent(*variables, as_Add=False) if variables else (term, 1)
-        )
-        if sp.sympify(column).has(*parameters):
+        multiplier, column = term, sp.S.One
+        if variables:
+            multiplier, column = term.as_independent(*variables, as_Add=False)
+        if column.has(*parameters):
             return None
-        parts[sp.sympify(column)] = parts.get(column, 0) + multiplier
+        parts[column] = parts.get(column, 0) + multiplier
     return dict(sorted(parts.items(), key=lambda part: sp.default_sort_key(part[0])))
 
 
@@ -154,8 +154,10 @@ def linearity(mean: Any, parameters: Any = None) -> Linearity:
         products = list(map(times, betas, slopes))
         offset = mean.xreplace(dict.fromkeys(betas, sp.S.Zero))
         if opened((mean - sp.Add(*products)).doit() - offset) == 0:
-            steps.append(_equal(mu, add(*products, offset), "collect the parameters", {mu: mean}))
-            known = f", with the known offset {prose(offset)}" * (offset != 0)
+            collected = _equal(mu, add(*products, offset), "collect the parameters", {mu: mean})
+            if prose(collected.right) != prose(steps[0].right):
+                steps.append(collected)
+            known = f", with the known offset {prose(offset)}" if offset != 0 else ""
             ending = f"It is linear. Its general row is {prose(sp.Tuple(*slopes))}{known}."
             return verdict(ending, is_linear=True, row=slopes, offset=offset)
     if not _bends(mean, betas):
@@ -166,7 +168,7 @@ def linearity(mean: Any, parameters: Any = None) -> Linearity:
     labels = {column: label for column, label in parts.items() if label.has(*betas)}
     if not (labels and _vary_freely(list(labels.values()), betas)):
         return verdict(ending, is_linear=False, offending=offending)
-    stem = next(s for s in ("gamma", "delta", "kappa", "nu") if s not in str(mean) or s == "nu")
+    stem = next((s for s in ("gamma", "delta", "kappa") if s not in str(mean)), "nu")
     new = dict(zip(coefficients(len(labels), stem), labels.values(), strict=True))
     offset = sp.Add(*[column * parts[column] for column in parts if column not in labels])
     reason = "with " + listed(f"{prose(name)} = {prose(label)}" for name, label in new.items())

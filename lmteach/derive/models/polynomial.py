@@ -152,21 +152,20 @@ def taylor(
     else:
         refuse_large([g])
         at, steps = _derivatives(g, orders, point), [defined(name, g, "the mean function")]
-        where = {names[order]: value for order, value in at.items()}
-        for order in orders if len(orders) <= DERIVATIVES_SHOWN else []:
-            reason = (
-                f"differentiate by {', then '.join(map(prose, order))}" if order else "the value"
-            )
-            steps.append(proved(names[order], at[order], reason, where=where))
+        if len(orders) <= DERIVATIVES_SHOWN:
+            where = {names[order]: value for order, value in at.items()}
+            for order in orders:
+                by = ", then ".join(map(prose, order))
+                reason = f"differentiate by {by}" if order else "the value"
+                steps.append(proved(names[order], at[order], reason, where=where))
 
     def agrees(_: Any, relation: str, right: sp.Expr) -> bool:
         slopes = {o: (right.doit().diff(*o) if o else right).subs(point) for o in orders}
         return relation == "≈" and all(is_zero(slopes[o] - at[o]) for o in orders)
 
     series = add(*[_term(order, at[order], point) for order in orders])
-    steps.append(
-        Step(name, series, "these derivatives agree at the point", Check("proved", agrees), "≈")
-    )
+    reason = "Taylor's polynomial: it matches g and its derivatives at the point"
+    steps.append(Step(name, series, reason, Check("proved", agrees), "≈"))
     stand_ins = {order: sp.Dummy() for order in orders}
     shape = sp.Poly(sp.Add(*[_term(o, stand_ins[o], point) for o in orders]).doit(), *xs)
     back, row = {stand_ins[o]: at[o] for o in orders}, [sp.Mul(*order) for order in orders]
@@ -177,11 +176,11 @@ def taylor(
         *[times(label, *sp.Mul.make_args(term)) for label, term in zip(labels, row, strict=True)]
     )
     steps.append(proved(series, model, "multiply out, and name the coefficients", where=named))
-    centre = prose(sp.Tuple(*point.values()) if len(xs) > 1 else point[xs[0]])
+    centre = f"a = {prose(sp.Tuple(*point.values()))}" if len(xs) > 1 else prose(point[xs[0]])
     return Taylor(
         f"A polynomial model of degree {degree}",
         steps,
-        [f"g is smooth near {'a = ' * (len(xs) > 1)}{centre}"],
+        [f"g is smooth near {centre}"],
         f"Near that point the mean is close to a linear model with {counted(len(row), 'parameter')}"
         f" and general row {prose(sp.Tuple(*row))}. What is left out is bias, and it may be large "
         "farther away.",

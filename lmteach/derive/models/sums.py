@@ -62,13 +62,13 @@ class Sums:
         ]
 
     def equations(self) -> list[Step]:
-        steps = []
-        for j in range(self.p):
-            gap = self.XtX[j, :].dot(self.beta) - self.XtY[j]
-            check = Check("proved", lambda a, _, b, gap=gap: is_zero(a - b - gap))  # type: ignore[misc]
-            reason = f"row {j + 1} of X′Xβ̂ = X′Y" if j == 0 else f"row {j + 1}"
-            steps.append(Step(combination(self.XtX[j, :], self.beta), self.XtY[j], reason, check))
-        return steps
+        return [self._equation(j) for j in range(self.p)]
+
+    def _equation(self, j: int) -> Step:
+        gap = self.XtX[j, :].dot(self.beta) - self.XtY[j]
+        check = Check("proved", lambda left, _, right: is_zero(left - right - gap))
+        reason = "row 1 of X′Xβ̂ = X′Y" if j == 0 else f"row {j + 1}"
+        return Step(combination(self.XtX[j, :], self.beta), self.XtY[j], reason, check)
 
     def closed_form(self) -> tuple[list[Step], sp.ImmutableMatrix]:
         """Cramer's rule, checked against elimination with each sum treated as one symbol."""
@@ -104,10 +104,8 @@ class Sums:
 
     def _centred(self, slope: sp.Expr, where: Any) -> list[Step]:
         x = self.row[1]
-        xbar, Ybar = (
-            sp.Symbol(re.sub(r"[^\W\d_]+", r"\g<0>bar", x.base.name, count=1)),
-            sp.Symbol("Ybar"),
-        )
+        xbar = sp.Symbol(re.sub(r"[^\W\d_]+", r"\g<0>bar", x.base.name, count=1))
+        Ybar = sp.Symbol("Ybar")
         means = {xbar: total(x) / n, Ybar: total(Y) / n}
         dx, dY = add(x, -xbar), add(Y, -Ybar)
         centred = over(sp.Sum(times(dx, dY), UNITS), sp.Sum(sp.Pow(dx, 2, evaluate=False), UNITS))

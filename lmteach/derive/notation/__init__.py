@@ -12,14 +12,12 @@ from .written import (
     UNITS,
     Cov,
     E,
-    Label,
     Typed,
     TypedMatrix,
     Var,
     add,
     over,
     signed,
-    terms_of,
     times,
 )
 
@@ -29,7 +27,6 @@ __all__ = [
     "UNITS",
     "Cov",
     "E",
-    "Label",
     "Typed",
     "TypedMatrix",
     "Var",
@@ -40,7 +37,6 @@ __all__ = [
     "plain",
     "prose",
     "signed",
-    "terms_of",
     "times",
 ]
 

@@ -11,7 +11,7 @@ from sympy.printing.pretty.pretty_symbology import pretty_symbol
 from sympy.printing.str import StrPrinter
 
 from ...text import tex
-from .written import GREEK, SUBSCRIPT, UNITS, E, Label, Typed, signed, terms_of, times
+from .written import GREEK, SUBSCRIPT, UNITS, E, Typed, signed, terms_of, times
 
 _IDENTITIES = {"n": "I", "1": "1"}
 _COMMANDS = str.maketrans(
@@ -37,13 +37,15 @@ def _spelt(name: str) -> str:
 
 
 class _Written:
-    """What both printers do with sums, and with products of matrices."""
+    """What both printers do alike, each with its own marks."""
 
     _print: Any
     brackets: str
     prime: str
     inverse: str
     space: str
+    comma: str
+    partial: str
 
     def pieces(self, total: sp.Expr) -> list[str]:
         """The terms with their signs: a line may break between any two."""
@@ -92,9 +94,18 @@ class _Written:
     def _print_Trace(self, trace: sp.Trace) -> str:
         return self._print(sp.Function("tr")(trace.arg))
 
+    def _print_Tuple(self, items: sp.Tuple) -> str:
+        return self.brackets % self.comma.join(map(self._print, items))
+
+    def _print_Derivative(self, derivative: sp.Derivative) -> str:
+        if derivative.expr.func != E or derivative.derivative_count != 1:
+            return super()._print_Derivative(derivative)  # type: ignore[misc]
+        return self.partial % (self._print(derivative.expr), self._print(*derivative.variables))
+
 
 class Latex(_Written, LatexPrinter):
     brackets, prime, inverse, space = r"\left(%s\right)", "'", "^{-1}", " "
+    comma, partial = r",\ ", r"\partial %s / \partial %s"
 
     def fraction(self, top: sp.Expr, bottom: sp.Expr) -> str:
         return rf"\frac{{{self._print(top)}}}{{{self._print(bottom)}}}"
@@ -115,11 +126,8 @@ class Latex(_Written, LatexPrinter):
 
     def _print_Symbol(self, symbol: sp.Symbol, style: str = "plain") -> str:
         if re.search("[$&%#<>]", symbol.name):
-            return self._print_Label(symbol)
+            return f"{{{tex(symbol.name)}}}"
         return super()._print_Symbol(symbol, style)
-
-    def _print_Label(self, label: sp.Symbol) -> str:
-        return f"{{{tex(label.name)}}}"
 
     def _print_Function(self, call: sp.Expr, exp: str | None = None) -> str:
         if not isinstance(call, AppliedUndef):
@@ -172,25 +180,16 @@ class Latex(_Written, LatexPrinter):
             return f"{self.brackets % self._print(power.base)}^{{{self._print(power.exp)}}}"
         return super()._print_Pow(power)
 
-    def _print_Derivative(self, derivative: sp.Derivative) -> str:
-        if derivative.expr.func != E or derivative.derivative_count != 1:
-            return super()._print_Derivative(derivative)
-        return r"\partial {} / \partial {}".format(
-            *map(self._print, [derivative.expr, *derivative.variables])
-        )
-
     def _print_MatrixBase(self, matrix: sp.MatrixBase) -> str:
         cells = [
             [str(x) if x.is_Rational else self._print(x) for x in row] for row in matrix.tolist()
         ]
         return r"\begin{pmatrix}" + r" \\ ".join(map(" & ".join, cells)) + r"\end{pmatrix}"
 
-    def _print_Tuple(self, items: sp.Tuple) -> str:
-        return self.brackets % r",\ ".join(map(self._print, items))
-
 
 class Text(_Written, StrPrinter):
     brackets, prime, inverse, space = "(%s)", "′", "⁻¹", ""
+    comma, partial = ", ", "∂%s/∂%s"
 
     def _print_Identity(self, identity: sp.Identity) -> str:
         return _IDENTITIES.get(str(identity.rows), pretty_symbol(f"I_{identity.rows}"))
@@ -208,10 +207,10 @@ class Text(_Written, StrPrinter):
 
     _print_MatrixSymbol = _print_Symbol
 
-    def _print_Label(self, label: Label) -> str:
-        return label.name
+    def _print_Typed(self, symbol: sp.Expr) -> str:
+        return symbol.name
 
-    _print_Typed = _print_TypedMatrix = _print_Label
+    _print_TypedMatrix = _print_Typed
 
     def _print_Pow(self, power: sp.Pow, rational: bool = False) -> str:
         return super()._print_Pow(power, rational).replace("**", "^")
@@ -226,14 +225,6 @@ class Text(_Written, StrPrinter):
         if total.limits != (UNITS,):
             return super()._print_Sum(total)
         return f"Σ({self._print(_response_last(total.function))})"
-
-    def _print_Derivative(self, derivative: sp.Derivative) -> str:
-        if derivative.expr.func != E or derivative.derivative_count != 1:
-            return super()._print_Derivative(derivative)
-        return "∂{}/∂{}".format(*map(self._print, [derivative.expr, *derivative.variables]))
-
-    def _print_Tuple(self, items: sp.Tuple) -> str:
-        return self.brackets % ", ".join(map(self._print, items))
 
     def _print_MatrixBase(self, matrix: sp.MatrixBase) -> str:
         return "[" + "; ".join(", ".join(map(self._print, row)) for row in matrix.tolist()) + "]"

@@ -15,10 +15,6 @@ UNITS = sp.Tuple(sp.Symbol("i", integer=True), 1, sp.Symbol("n", integer=True, p
 SUBSCRIPT = "[₀-₎ₐ-ₜᵢⱼᵣ]"
 
 
-class Label(sp.Symbol):
-    """A symbol whose name is a user's own text, shown as it was typed."""
-
-
 class Typed(sp.Symbol):
     """A number whose name is written in Unicode, such as hᵢᵢ."""
 
