@@ -64,8 +64,9 @@ def page(
     # nbconvert's own embed_images closes a fold before its contents.
     for image in soup.select("img[src]"):
         _embed(image, path.parent)
-    for fold in soup.select("details") if unfolded else []:
-        fold["open"] = ""
+    if unfolded:
+        for fold in soup.select("details"):
+            fold["open"] = ""
     title = soup.h1.get_text() if soup.h1 else path.stem
     sections = [(str(heading["id"]), heading.get_text()) for heading in soup.select("h2[id]")]
     return Page(path.stem, title, str(soup), sections)

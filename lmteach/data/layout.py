@@ -140,10 +140,12 @@ def _header(rows: list[Row], shape: _Shape) -> Row:
             return top
     if _counts_up(first):
         return first
-    for row in reversed([row for row in rows if row.line < first.line and _is_comment(row)][-1:]):
-        cells = row.cells[1:] if row.cells[0] == "#" and len(row.cells) > shape.width else row.cells
+    if comments := [row for row in rows if row.line < first.line and _is_comment(row)]:
+        line, cells = comments[-1]
+        if cells[0] == "#" and len(cells) > shape.width:
+            cells = cells[1:]
         if len(cells) == shape.width:
-            return Row(row.line, cells)
+            return Row(line, cells)
     raise LmteachError(
         f"No row of names stands above the data on line {first.line}. Pass header=False to call "
         f"the columns x1, x2, …, or the number of the line with the names: header={first.line}."
@@ -201,8 +203,10 @@ def _is_summary(body: list[Row]) -> bool:
         return False
     rows = [row for row in rows if not _SUMMARY.fullmatch(row.cells[0])]
     for cells in zip(*(row.cells for row in [*rows, last]), strict=False):
+        if not (rows and is_number(cells[-1])):
+            continue
         column = Column("", cells, [""])
-        for mark in column.marks if is_number(cells[-1]) and rows else ():
+        for mark in column.marks:
             *values, claimed = column.numbers(mark)
             present = [value for value in values if not np.isnan(value)] or [np.nan]
             if np.isclose(claimed, [np.sum(present), np.mean(present)], rtol=5e-3).any():

@@ -78,16 +78,12 @@ def read_data(
 
 def _checked(file: Path) -> Path:
     if not file.is_file():
-        nearby = sorted(
-            f.name for f in file.parent.glob("*") if f.suffix in (".csv", ".txt", ".xlsx")
-        )
+        nearby = [f.name for f in file.parent.glob("*") if f.suffix in (".csv", ".txt", ".xlsx")]
+        advice = "Put the file beside the notebook."
+        if nearby:
+            advice = f"Beside it are {listed(sorted(nearby))}."
         raise LmteachError(
-            f"There is no file {str(file)!r}, looking from the folder {Path.cwd().name!r}. "
-            + (
-                f"Beside it are {listed(nearby)}."
-                if nearby
-                else "Put the file beside the notebook."
-            )
+            f"There is no file {str(file)!r}, looking from the folder {Path.cwd().name!r}. {advice}"
         )
     if file.suffix.lower() in _OTHER_FORMATS.split():
         raise LmteachError(f"read_data cannot read {file.suffix} files. Save it as CSV or xlsx.")
@@ -127,7 +123,8 @@ def _frame(
             unique = f"{name or 'column'}_{j + 1}"
             while unique in taken:
                 unique += "_"
-            renamed += [repr(unique)] if j or not labelled else []
+            if j or not labelled:
+                renamed.append(repr(unique))
         columns.append(Column(unique, content, missing))
     table, remarks = convert(columns, [row.line for row in layout.body], sep, decimal)
     if labelled:
@@ -136,7 +133,7 @@ def _frame(
     if renamed:
         remarks.insert(0, f"Blank or repeated names became {listed(renamed)}.")
     if layout.skipped:
-        plural = "s" * (len(layout.skipped) > 1)
+        plural = "s" if len(layout.skipped) > 1 else ""
         remarks.insert(0, f"Left out line{plural} {listed(layout.skipped)}.")
     if gaps := int(table.isna().sum().sum()):
         remarks.append(f"{counted(gaps, 'value')} {'is' if gaps == 1 else 'are'} missing.")

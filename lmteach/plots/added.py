@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ..errors import LmteachError
-from ..linear import LinearFit
+from ..linear import LinearFit, lm
 from ..text import listed, number
 from .canvas import MOST_PANELS, finish, literal, panels
 from .fits import require, whitened
-from .marks import heading, level, name_rows, notable, nothing, points
+from .marks import heading, name_rows, notable, nothing, points, zero_line
 from .palette import FIT
 
 
@@ -38,8 +38,9 @@ def added_variable(fit: Any, columns: str | Sequence[str] | None = None, ax: Any
             f"There is room for 1 to {MOST_PANELS} panels, not {len(columns)}. "
             f"Choose some, as in columns={list(labels[-2:])}."
         )
-    model, response = whitened(fit), fit.design.response
-    given = f"others ({model.adjective})" if model.adjective else "others"
+    (ordinary, adjective), response = whitened(fit), fit.design.response
+    X, residuals = ordinary.X.to_numpy(), ordinary.residuals.to_numpy()
+    given = f"others ({adjective})" if adjective else "others"
     axes = panels(ax, len(columns))
     for name, one in zip(columns, axes, strict=True):
         j = labels.index(name)
@@ -47,17 +48,18 @@ def added_variable(fit: Any, columns: str | Sequence[str] | None = None, ax: Any
             heading(one, literal(name, 26), "Not estimable")
             fig = nothing(one, "Nothing is left of this column once the others are taken out.")
             continue
-        # Column j of U(U′U)⁻ is orthogonal to every other column of U.
-        x = model.U @ (model.T @ model.T[j]) / (model.T[j] @ model.T[j])
-        y = slope * x + model.residuals
+        x, others = X[:, j], np.delete(X, j, axis=1)
+        if others.size:
+            x = lm(X=others, y=x).residuals.to_numpy()
+        y = slope * x + residuals
         heading(one, literal(name, 26), f"The slope is its coefficient, {number(slope, 3)}.")
-        level(one)
+        zero_line(one)
         points(one, x, y)
         ends = np.array([x.min(), x.max()])
         one.plot(ends, slope * ends, color=FIT, linewidth=1.8, zorder=3)
         one.set_xlabel(f"{literal(name, 22)} | {given}")
         one.set_ylabel(f"{literal(response, 22)} | {given}")
-        pull = np.abs(x * model.residuals)  # what each row adds to the slope's normal equation
+        pull = np.abs(x * residuals)  # what each row adds to the slope's normal equation
         name_rows(one, x, y, notable(pull, 4 * pull.mean()), fit.y.index)
         fig = finish(one, f"{response} against {name}, both adjusted for the other columns.")
     return fig

@@ -3,6 +3,7 @@
 The style is set on each figure's own axes, so matplotlib's global settings are never touched.
 """
 
+import math
 import sys
 from functools import partial
 from io import BytesIO
@@ -68,16 +69,17 @@ def literal(text: object, most: int = 40) -> str:
     return shortened(str(text), most).replace("$", r"\$")
 
 
-def panels(ax: Any, count: int = 1) -> list[Axes]:
+def panels(ax: Any, count: int = 1, size: tuple[float, float] | None = None) -> list[Axes]:
     """`count` axes to draw on: the user's, or those of a new figure."""
     if ax is None:
         columns = 2 if count == 4 else min(count, 3)
-        fig, _ = figure("A figure.", columns, rows=-(-count // columns))
+        fig, _ = figure("A figure.", columns, rows=math.ceil(count / columns), size=size)
         fig.set_label("")
         for spare in fig.axes[count:]:
             spare.remove()
-        for one in fig.axes if count > 1 else ():
-            one.locator_params(axis="x", nbins=5)  # long numbers would run together
+        if count > 1:
+            for one in fig.axes:
+                one.locator_params(axis="x", nbins=5)  # long numbers would run together
         return fig.axes
     axes = list(getattr(ax, "flat", ax if isinstance(ax, list | tuple) else [ax]))
     if len(axes) != count or not all(isinstance(one, Axes) for one in axes):

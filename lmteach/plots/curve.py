@@ -14,7 +14,7 @@ from ..errors import LmteachError
 from ..linear import LinearFit
 from ..text import listed, number
 from .canvas import finish, literal, panels
-from .fits import has_offset_beside, is_multinomial, mean_name, require
+from .fits import has_offset_beside, is_multinomial, require
 from .marks import groups, heading, legend, points, series
 from .palette import DATA, FIT
 from .slices import Slice, slice_of
@@ -55,10 +55,11 @@ def fitted_curve(
         ax.set_xticks(range(len(names)), names, rotation=90 * (sum(map(len, names)) > 50))
     ax.set_xlabel(literal(cut.x))
     held = [f"{n} = {_said(value)}" for n, value in cut.held.items() if n in fit.design.variables]
-    held += ["offset = 0"] * has_offset_beside(fit)
-    remarks += [f"Held at {listed(held, 3)}{'; the points are moved to match' * moved}."] * bool(
-        held
-    )
+    if has_offset_beside(fit):
+        held.append("offset = 0")
+    if held:
+        points_too = "; the points are moved to match" if moved else ""
+        remarks.append(f"Held at {listed(held, 3)}{points_too}.")
     heading(ax, f"Fitted {what}", literal("\n".join(fill(line, 72) for line in remarks), 400))
     each = f", for each level of {cut.by}" if cut.by else ""
     return finish(ax, f"The fitted {what} of {response} against {cut.x}{each}.")
@@ -87,13 +88,14 @@ def _means(ax: Axes, cut: Slice, level: float, prediction: bool | None) -> tuple
         mean = cut.means(new, "confidence", level)
         _band(ax, where + shift, mean, colour, cut.places, pale=False)
         banded |= bool(mean["lower"].notna().any())
-        style = "D" * bool(cut.places) + dashes
+        style = f"D{dashes}" if cut.places else dashes
         name = literal(level_name(curve), 20)
         lines += ax.plot(where + shift, mean["fit"], style, c=colour, lw=1.8, ms=5, label=name)
     if cut.by:
         legend(ax, lines, cut.by)
-    ax.set_ylabel(literal(mean_name(fit)) + ", adjusted" * moved)
-    return [_key(level, wide, bool(cut.places))] * banded, moved
+    what = literal(fit.design.response if isinstance(fit, LinearFit) else fit.mean_name)
+    ax.set_ylabel(f"{what}, adjusted" if moved else what)
+    return [_key(level, wide, bool(cut.places))] if banded else [], moved
 
 
 def _probabilities(ax: Axes, cut: Slice) -> list[str]:

@@ -14,7 +14,7 @@ from ..errors import LmteachError
 from ..randomization.layout import lay_out
 from ..randomization.structure import Structure
 from ..text import counted, listed
-from .canvas import figure, finish, literal, panels
+from .canvas import finish, literal, panels
 from .palette import CYCLE, GREY, INK
 
 MOST_PLOTS = 600
@@ -48,14 +48,10 @@ def field_plan(
     corners = _corners(layout.units)
     width, height = corners.max(axis=0) + 1
     side = min(0.75, 8.4 / width, 4.4 / height)  # in inches
-    if ax is None:
-        fig, ax = figure("A plan.", size=(side * width + 0.7, side * height + 0.6))
-        fig.set_label("")
-    (ax,) = panels(ax)
+    (ax,) = panels(ax, size=(side * width + 0.7, side * height + 0.6))
 
-    codes = categories(table[names[0]].dropna().array.copy()).categories.get_indexer(
-        table[names[0]]
-    )
+    first = table[names[0]]
+    codes = categories(first.dropna().array.copy()).categories.get_indexer(first)
     shades = [to_rgba(CYCLE[c % 6], (0.5, 0.16)[c // 6 % 2] * (c >= 0)) for c in codes]
     squares = corners[:, None] + SQUARE
     ax.add_collection(PolyCollection(list(squares), facecolors=shades, edgecolors=GREY, lw=0.6))
@@ -92,7 +88,7 @@ def _corners(units: Structure) -> np.ndarray:
         corners = np.zeros((1, 2))
         for f in reversed(range(len(widths))):
             inner = sum(f in units.above[g] and m > 1 for g, m in enumerate(units.shape))
-            pitch = corners.max(axis=0) + 1 + GAP * inner * (1 + 2 * (not units.above[f]))
+            pitch = corners.max(axis=0) + 1 + GAP * inner * (1 if units.above[f] else 3)
             cells = np.column_stack(np.divmod(np.arange(units.shape[f]), widths[f])[::-1])
             corners = ((cells * pitch)[:, None] + corners).reshape(-1, 2)
         return corners
@@ -112,7 +108,9 @@ def _name_groups(ax: Any, table: Any, units: Structure, corners: np.ndarray) -> 
     """Write the level of each outermost factor above its units, or to their left."""
     levels = np.indices(units.shape).reshape(-1, units.n)
     outermost = [f for f, above in enumerate(units.above[:-1]) if not above]
-    for f in outermost if len(outermost) > 1 or units.shape[0] < units.n else ():
+    if len(outermost) < 2 and units.shape[0] == units.n:  # each group is a single unit
+        return
+    for f in outermost:
         name = units.factors[f]
         groups = [corners[levels[f] == level] for level in range(units.shape[f])]
         stacked = len({group[:, 0].min() for group in groups}) == 1

@@ -1,33 +1,22 @@
 """What the plots need from a fit beyond its public numbers."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ..errors import LmteachError
-from ..linear import LinearFit
-from ..linear.covariance import Dense
+from ..linear import LinearFit, lm
 from ..linear.fit import Fit
 
 NO_SCALE = "The fit passes through every point, so the residuals have no scale."
 
 
-class Whitened(NamedTuple):
-    """A fit as ordinary least squares on U, where (U′U)⁻ = TT′."""
-
-    U: np.ndarray
-    T: np.ndarray
-    residuals: np.ndarray
-    adjective: str
-
-
-def whitened(fit: LinearFit) -> Whitened:
-    """The model with equal, uncorrelated errors that the fit amounts to."""
-    solved = fit._symmetric
-    adjective = "" if fit._model.weights is None else "weighted"
-    if isinstance(fit._covariance, Dense):
-        adjective = "whitened"
-    return Whitened(solved.X, fit._information.T, solved.residuals, adjective)
+def whitened(fit: LinearFit) -> tuple[LinearFit, str]:
+    """The fit with equal, uncorrelated errors that this one amounts to, and a word for it."""
+    if fit.G is None and (fit.weights == 1).all():
+        return fit, ""
+    Z, U = fit.whitened()
+    return lm(X=U.to_numpy(), y=Z.to_numpy()), "weighted" if fit.G is None else "whitened"
 
 
 def fitted(fit: Any) -> np.ndarray:
@@ -51,7 +40,7 @@ def is_count(fit: Any) -> bool:
     if is_multinomial(fit) or not has_distribution(fit):
         return False
     low, high = fit.family.mean_range
-    if fit.family.estimates_dispersion or (fit._response.trials != 1).any():  # then y is a rate
+    if fit.family.estimates_dispersion or (fit.trials != 1).any():  # then y is a rate
         return False
     return fit.family.discrete and low >= 0 and high > 1
 
@@ -66,15 +55,6 @@ def repeats(fit: Any) -> np.ndarray:
     if fit._model.y.ndim == 1 and np.isin(response.y, (0, 1)).all():  # outcomes, and their counts
         return response.weights
     return response.weights / response.trials
-
-
-def mean_name(fit: Any) -> str:
-    """What the fitted values are the mean of."""
-    if isinstance(fit, LinearFit):
-        return fit.design.response
-    if fit._model.y.ndim == 2:
-        return "proportion of successes"
-    return f"P({fit._response.success})" if fit._response.success else fit.design.response
 
 
 def is_tabulated(fit: Any) -> bool:

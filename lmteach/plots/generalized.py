@@ -12,7 +12,7 @@ from ..errors import LmteachError
 from ..text import listed
 from .canvas import finish, literal, panels
 from .fits import NO_SCALE, fitted, is_count, is_multinomial, repeats, require
-from .marks import groups, heading, level, nothing, points
+from .marks import groups, heading, nothing, points, zero_line
 from .palette import DATA, FIT, MUTED
 
 MOST_BARS = 40
@@ -50,7 +50,7 @@ def binned_residuals(fit: Any, ax: Axes | None = None) -> Figure:
     heading(ax, "Binned residuals", "Healthy: no pattern, and most points on their bars.")
     bins = _mean_bins(fit)
     _limits(ax, bins, 0)
-    level(ax)
+    zero_line(ax)
     points(ax, bins.mu, bins.residual)
     ax.set(xlabel="fitted value", ylabel="mean residual; bars ±2 s.e.")
     outside = np.sum(np.abs(bins.residual) > bins.reach + 1e-9)
@@ -109,7 +109,7 @@ def mean_against_variance(fit: Any, ax: Axes | None = None) -> Figure:
     else:
         ax.set_ylim(0, 1.08 * ax.get_ylim()[1])
     ax.legend(frameon=False, fontsize=9)
-    unit = " at weight 1" * bool((fit.weights != count).any())
+    unit = " at weight 1" if (fit.weights != count).any() else ""
     ax.set(xlabel="fitted mean", ylabel=f"variance in bins{unit}")
     return finish(ax, "The variance in bins against the mean, with the family's curve.")
 
@@ -140,9 +140,9 @@ def rootogram(fit: Any, ax: Axes | None = None) -> Figure:
     ax.axhspan(-1, 1, color=MUTED, alpha=0.16, linewidth=0)
     ax.bar(middles, np.sqrt(seen), 0.85 * width, top - np.sqrt(seen), color=DATA, alpha=0.6)
     ax.plot(middles, top, "o", middles[:-1], top[:-1], "-", color=FIT, markersize=3)
-    level(ax)
+    zero_line(ax)
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-    each = f", {width:,} to a bar" * (width > 1)
+    each = f", {width:,} to a bar" if width > 1 else ""
     ax.set(xlabel=f"count{each} (last: {starts[-1]:,} or more)", ylabel="√frequency")
     return finish(ax, "A rootogram of observed counts hung from the expected ones.")
 

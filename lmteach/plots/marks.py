@@ -57,9 +57,9 @@ def legend(ax: Axes, lines: list[Line2D], title: str) -> None:
     )
 
 
-def level(ax: Axes, y: float = 0.0) -> None:
+def zero_line(ax: Axes) -> None:
     """A horizontal line to compare with."""
-    ax.axhline(y, color=MUTED, linewidth=1, linestyle=":", zorder=1)
+    ax.axhline(0, color=MUTED, linewidth=1, linestyle=":", zorder=1)
 
 
 def _thinned(x: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, Any]:

@@ -1,5 +1,6 @@
 """A picture of X, H or any other matrix."""
 
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from matplotlib.figure import Figure
 
 from ..errors import LmteachError
 from ..text import number
-from .canvas import figure, finish, literal, panels
+from .canvas import finish, literal, panels
 from .palette import BLUE, GREY, INK, ORANGE, PAPER
 
 MOST_SIDE = 600  # more rows or columns than this would each be thinner than a pixel
@@ -33,17 +34,14 @@ def matrix(
     table = _table(M)
     n, p = table.shape
     by_column = n != p if by_column is None else by_column
-    table = table.iloc[:: -(-n // MOST_SIDE), :: -(-p // MOST_SIDE)]
+    table = table.iloc[:: ceil(n / MOST_SIDE), :: ceil(p / MOST_SIDE)]
     values = np.ma.masked_invalid(table.to_numpy(float, na_value=np.nan))
     largest = np.abs(values.filled(0)).max(axis=0 if by_column else None)
     shade = values / np.where(largest > 0, largest, 1)
     values[np.abs(shade.filled(1)) < 1e-12] = 0  # rounding error, which differs between machines
 
-    if ax is None:
-        size = np.clip(1.8 + 0.6 * p, 3, 5.6 if n == p else 8), np.clip(1.5 + 0.3 * n, 2.2, 4.8)
-        _, ax = figure("A matrix.", size=size)
-        ax.figure.set_label("")
-    (ax,) = panels(ax)
+    size = np.clip(1.8 + 0.6 * p, 3, 5.6 if n == p else 8), np.clip(1.5 + 0.3 * n, 2.2, 4.8)
+    (ax,) = panels(ax, size=size)
     bound = 1 if by_column else largest or 1
     image = ax.imshow(
         shade * bound,
@@ -95,5 +93,5 @@ def _write(ax: Axes, values: np.ma.MaskedArray, shade: np.ma.MaskedArray) -> Non
 
 
 def _ticks(axis: Axis, labels: pd.Index) -> None:
-    shown = range(0, len(labels), -(-len(labels) // 24))
+    shown = range(0, len(labels), ceil(len(labels) / 24))
     axis.set_ticks(shown, [literal(labels[i], 24) for i in shown])

@@ -1,6 +1,6 @@
 """The four standard panels. Each says what it looks like when the model is right."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -19,15 +19,10 @@ from .fits import (
     require,
     whitened,
 )
-from .marks import QUIET, heading, level, name_rows, named, notable, nothing, points, trend
+from .marks import QUIET, heading, name_rows, named, notable, nothing, points, trend, zero_line
 from .palette import MUTED, PAPER
 
 FAR = 2.0  # a standardized residual worth a label
-
-
-class _Residuals(NamedTuple):
-    values: np.ndarray
-    name: str
 
 
 def residuals_against_fitted(fit: Any, ax: Axes | None = None) -> Figure:
@@ -43,14 +38,14 @@ def residuals_against_fitted(fit: Any, ax: Axes | None = None) -> Figure:
     far = _far(fit, y)
     ax.set_xlabel("fitted value")
     if isinstance(fit, LinearFit):
-        model = whitened(fit)
-        y, name = model.residuals, f"{model.adjective} residual".strip()
+        ordinary, adjective = whitened(fit)
+        y, name = ordinary.residuals.to_numpy(), f"{adjective} residual".strip()
     heading(
         ax, "Residuals against fitted values", "Healthy: a level band about zero, with no curve."
     )
     if not np.isfinite(y).any():
         return nothing(ax, NO_SCALE)
-    level(ax)
+    zero_line(ax)
     points(ax, x, y)
     if not is_tabulated(fit):
         trend(ax, x, y)
@@ -127,7 +122,7 @@ def residuals_against_leverage(fit: Any, ax: Axes | None = None) -> Figure:
             at = inside[int(along * len(inside))]
             style = {"size": 8.5, "color": QUIET, "ha": "center", "va": "center"}
             ax.text(grid[at], -edge[at], f"D = {distance}", style, bbox={"color": PAPER, "pad": 1})
-    level(ax)
+    zero_line(ax)
     points(ax, h, r)
     xlabel = "leverage"
     if (pinned := np.flatnonzero(~known)).size:
@@ -145,11 +140,9 @@ def _far(fit: Any, r: np.ndarray) -> np.ndarray:
     return notable(np.abs(r) * missed, FAR)
 
 
-def _normal_scale(fit: Any) -> _Residuals:
-    """Residuals that are close to standard normal if the model is right."""
+def _normal_scale(fit: Any) -> tuple[np.ndarray, str]:
+    """Residuals that are close to standard normal if the model is right, and their name."""
     if not has_distribution(fit):
-        return _Residuals(fit.standardized_residuals.to_numpy(), "standardized residual")
-    if not fit.dispersion > 0:
-        return _Residuals(np.full(fit.n, np.nan), "quantile residual")
-    r = fit.quantile_residuals(seed=0).to_numpy()
-    return _Residuals(np.where(np.isfinite(r), r, np.nan), "quantile residual")
+        return fit.standardized_residuals.to_numpy(), "standardized residual"
+    r = fit.quantile_residuals(seed=0).to_numpy() if fit.dispersion > 0 else np.full(fit.n, np.nan)
+    return np.where(np.isfinite(r), r, np.nan), "quantile residual"

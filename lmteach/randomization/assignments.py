@@ -16,7 +16,7 @@ import numpy as np
 
 from ..design import Matrix, Vector
 from .blocks import Blocks
-from .structure import Structure
+from .structure import Structure, batches
 
 MOST = 200_000
 
@@ -143,7 +143,7 @@ def _crossed(units: Structure, labels: Vector) -> Assignments | None:
 def _never_repeats(units: Structure, labels: Vector, draws: int = 4000) -> bool:
     """Among `MOST` assignments or fewer, the chance of this is below e⁻⁴⁰."""
     seen: set[int] = set()
-    for batch in units.batches(draws):
+    for batch in batches(units.n, draws):
         seen.update(map(hash, _as_bytes(units.shuffle(labels, len(batch), seed=batch.start))))
     return len(seen) == draws
 

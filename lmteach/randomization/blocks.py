@@ -1,6 +1,5 @@
 """Groups of unequal size. They cannot change places, but each can be shuffled within itself."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +7,6 @@ import numpy as np
 
 from ..design import Matrix, Vector
 from .orders import random_orders
-from .structure import batches
 
 WITHIN = "Within"
 
@@ -50,6 +48,3 @@ class Blocks:
             orders = random_orders(rng, times * len(starts), size).reshape(times, -1, size)
             source[:, starts + np.arange(size)] = starts + orders
         return values.take(source)
-
-    def batches(self, total: int) -> Iterator[range]:
-        return batches(self.n, total)

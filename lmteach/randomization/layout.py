@@ -55,7 +55,7 @@ def lay_out(table: pd.DataFrame, text: str | None) -> Layout:
     cell = _cells(levels, len(table))
     sizes = np.bincount(cell)
     _require_equal(table, list(factors), cell, sizes, "row")
-    rows = WITHIN + "_" * (WITHIN in factors)
+    rows = f"{WITHIN}_" if WITHIN in factors else WITHIN
     every = frozenset(range(len(factors)))
     units = Grouped((*factors, rows), (*shape, int(sizes[0])), (*above, every))
     return Layout(units, np.argsort(cell, kind="stable"))

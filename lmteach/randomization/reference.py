@@ -16,7 +16,7 @@ from ..errors import LmteachError
 from .assignments import Assignments
 from .blocks import WITHIN, Blocks
 from .experiment import NOISE, Experiment, span
-from .structure import Structure
+from .structure import Structure, batches
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ class Reference:
     def listed(self, every: Assignments) -> Iterator[Vector]:
         """The sums of squares of all the assignments, in batches, from their treatment totals."""
         rows = self.Q[np.unique(self.labels, return_index=True)[1]]
-        for batch in self.units.batches(every.count):
+        for batch in batches(self.units.n, every.count):
             size = len(batch)
             cells = every.take(np.arange(batch.start, batch.stop))
             cells = cells + len(rows) * np.arange(size)[:, None]
@@ -70,7 +70,7 @@ class Reference:
     def drawn(self, draws: int, seed: Any) -> Iterator[Vector]:
         """The sums of squares of so many fresh randomizations, in batches."""
         rng = np.random.default_rng(seed)
-        for batch in self.units.batches(draws):
+        for batch in batches(self.units.n, draws):
             yield self.squares(self.units.shuffle(self.y, len(batch), seed=rng))
 
 
@@ -87,7 +87,8 @@ def reference(experiment: Experiment) -> Reference:
         X = np.column_stack([units.starts.repeat(units.sizes), X])
     strata = tuple(s for s in units.strata if np.linalg.norm(units.project(s, Q)) > NOISE)
     y = np.sum([units.project(stratum, experiment.y) for stratum in strata], axis=0)
-    y *= np.linalg.norm(y) > experiment.rounding
+    if np.linalg.norm(y) <= experiment.rounding:
+        y = np.zeros_like(y)
     labels = np.unique(X, axis=0, return_inverse=True)[1].ravel()
     labels = labels.astype(np.min_scalar_type(labels.max()))
     found = Reference(units, strata, y, Q, labels, experiment.rounding)

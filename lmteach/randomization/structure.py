@@ -138,12 +138,9 @@ class Structure:
                 if (stride := prod(self.shape[f + 1 :])) > 1:
                     moved *= stride
                 source = moved if source is None else source + moved
-        return values.take(np.zeros(times, int) if source is None else source).reshape(
-            times, self.n
-        )
-
-    def batches(self, total: int) -> Iterator[range]:
-        return batches(self.n, total)
+        if source is None:  # a single unit
+            source = np.zeros(times, int)
+        return values.take(source).reshape(times, self.n)
 
 
 def batches(n: int, total: int) -> Iterator[range]:

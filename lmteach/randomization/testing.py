@@ -150,8 +150,12 @@ def _refuse_covariates(experiment: Experiment) -> None:
     """Beside a factor, a number that seldom repeats was measured, and was not assigned."""
     model = experiment.model
     grouped = {name for variable in model.design.levels for name in variable.columns}
-    for name in model.design.variables if grouped else ():
-        if name not in grouped and 2 * len(pd.unique(model.columns[name])) > len(model.X):
+    for name in model.design.variables:
+        if (
+            grouped
+            and name not in grouped
+            and 2 * len(pd.unique(model.columns[name])) > len(model.X)
+        ):
             raise LmteachError(
                 f"{name!r} seldom repeats, so it looks like a covariate, and the design did not "
                 f"randomize it. The test would count its effect as the treatments'. Adjust the "
