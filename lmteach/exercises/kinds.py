@@ -1,5 +1,6 @@
 """Checks for numbers, choices, functions, and anything that a condition can describe."""
 
+import inspect
 import re
 import reprlib
 from collections.abc import Callable
@@ -94,8 +95,17 @@ class Function(Check):
             right = self.unique(target(*deepcopy(arguments)), *arguments)
             given = self.unique(_result(answer, arguments), *arguments)
             if fault := numbers.difference(given, right, self.digits):
-                return f"Your function fails on {listed(map(_shown, arguments))}. {fault}"
+                return f"Your function fails on {_inputs(answer, arguments)}. {fault}"
         return ""
+
+
+def _inputs(function: Callable[..., Any], arguments: tuple[Any, ...]) -> str:
+    """The arguments, under the student's own names for them where each has one."""
+    names = inspect.getfullargspec(function).args if inspect.isfunction(function) else []
+    shown = list(map(_shown, arguments))
+    if len(names) < len(shown):
+        return listed(shown)
+    return listed(f"`{name}` = {value}" for name, value in zip(names, shown, strict=False))
 
 
 def _shown(argument: Any) -> str:

@@ -25,6 +25,8 @@ def as_numbers(answer: Any, shape: tuple[int, ...] | None = None) -> NDArray[np.
         array = np.asarray(answer, dtype=float)
     except (TypeError, ValueError):
         found = "`None`" if answer is None else f"a value of type `{type(answer).__name__}`"
+        if isinstance(answer, str):
+            found = "text. Leave out the quotation marks, and any units"
         raise LmteachError(f"The check expected {wanted}, and got {found}.") from None
     if shape is not None and array.squeeze().shape != tuple(k for k in shape if k != 1):
         raise LmteachError(f"The check expected {wanted}, and got {_described(array.shape)}.")
@@ -39,8 +41,10 @@ def difference(answer: Any, target: Any, digits: int) -> str:
     >>> difference(3.14, np.pi, digits=3), difference([1, 2, 4], [1, 2, 3], digits=3)
     ('', 'Of the 3 entries, 2 are right.')
     """
-    if hasattr(answer, "p_value"):
-        has = [f"`.{part}`" for part in ("value", "se", "statistic") if hasattr(answer, part)]
+    if hasattr(answer, "p_value"):  # a test or an estimate
+        if hasattr(answer, "value") and not difference(answer.value, target, digits):
+            return ""
+        has = [f"`.{part}`" for part in ("value", "se", "statistic", "df") if hasattr(answer, part)]
         return (
             "That is a whole result, and the check expected numbers. Take from it what is asked "
             f"for: it has {listed([*has, '`.p_value`'])}, among others."
@@ -62,8 +66,8 @@ def difference(answer: Any, target: Any, digits: int) -> str:
         return "There is a NaN where a number should be."
     if _agree(-given, right, digits).all():
         return "The size is right, but the sign is not."
-    if np.asarray(target).dtype.kind == "f" and _agree(given, right, digits - 1).all():
-        return f"That is close. Keep at least {digits} significant digits, and round only once."
+    if np.asarray(target).dtype.kind == "f" and _is_close(given, right, digits):
+        return f"That is close. Round only at the end, to at least {digits} significant digits."
     if right.size == 1:
         return "That is not the right value."
     hits = int(agree.sum())
@@ -77,6 +81,15 @@ def _agree(given: NDArray[np.float64], right: NDArray[np.float64], digits: int) 
         last_digit = 10 ** (np.floor(np.log10(size)) + 1 - digits)
     rounding = 1e-9 * (size.max(initial=0) or 1)
     return np.isclose(given, right, rtol=0, atol=last_digit / 2 + rounding, equal_nan=True)
+
+
+def _is_close(given: NDArray[np.float64], right: NDArray[np.float64], digits: int) -> bool:
+    """Whether rounding would explain the difference: of the result, or of a number on the way."""
+    rounded = any(np.allclose(given, right.round(places), atol=0) for places in range(1, 7))
+    near = _agree(given, right, min(digits - 1, 3))
+    if digits > 4:  # with 3.14159 for π, a sine that should be 0 has no digit right
+        near |= np.isclose(given, right, rtol=0, atol=1e-4 * np.abs(right[near]).max(initial=0))
+    return bool(near.all() or (rounded and given.any()))
 
 
 def _in_order(answer: Any, target: Any) -> Any:

@@ -41,12 +41,12 @@ def test_three_digits_suffice_at_any_scale_and_two_percent_is_too_much(mantissa,
 @pytest.mark.parametrize(
     ("solution", "answer", "said"),
     [
-        (2 / 3, 0.67, "Keep at least 3 significant digits"),
+        (2 / 3, 0.67, "at least 3 significant digits"),
         (2 / 3, -0.667, "the sign is not"),
         (1234, 1233, "not the right value"),
         (1.5, float("nan"), "NaN"),
         (1.5, None, "got `None`"),
-        (1.5, "one", "type `str`"),
+        (1.5, "one", "got text"),
         (1.5, np.array([1.5 + 1j]), "expected 1 number"),
         (1.5, [1.5, 1.5], "expected 1 number, and got 2 numbers"),
         ([1.5, 1.5], 1.5, "expected 2 numbers, and got 1 number"),
@@ -240,3 +240,20 @@ def test_a_whole_test_or_estimate_is_told_which_parts_it_has():
     fit = lt.lm("dist ~ speed", lt.load("cars"))
     assert "`.statistic`" in Number(1.0)(fit.test([[0, 1]], [0])).message
     assert "`.value`, `.se`" in Number((1.0, 2.0))(fit.estimate([0, 1])).message
+    assert Number(3.9324)(fit.estimate([0, 1]))
+
+
+def test_an_answer_that_is_only_rounded_is_called_close():
+    assert "close" in Number(np.array([5.073, -0.041, -0.412]))((5.07, -0.04, -0.41)).message
+    assert "close" not in Number(0.041)(0).message
+    assert "close" not in Number(np.array([2000.0, 0.01]))([2000, 0.1]).message
+    wave = Function(lambda t: np.sin(np.pi * t / 2), inputs=lambda rng: (np.arange(9.0),))
+    assert "close" in wave(lambda t: np.sin(3.14159 * t / 2)).message
+    assert "close" in wave(lambda t: np.sin(np.pi * t / 2) * 1.0002).message
+    assert "close" not in wave(lambda t: np.sin(3 * t / 2)).message
+
+
+def test_a_failing_input_is_given_under_the_students_names():
+    gap = Function(np.subtract, inputs=lambda rng: (5, 2))
+    assert "`y` = `5` and `mu` = `2`" in gap(lambda y, mu: y + mu).message
+    assert "fails on `5` and `2`" in gap(np.add).message
