@@ -51,10 +51,8 @@ def repeats(fit: Any) -> np.ndarray:
         return fit.weights.to_numpy()
     if isinstance(fit, LinearFit) or fit.family.estimates_dispersion:
         return np.ones(fit.n)
-    response = fit._response
-    if fit._model.y.ndim == 1 and np.isin(response.y, (0, 1)).all():  # outcomes, and their counts
-        return response.weights
-    return response.weights / response.trials
+    outcomes = fit.y.isin((0, 1)).all()  # then the weights count them
+    return (fit.weights if outcomes else fit.weights / fit.trials).to_numpy()
 
 
 def is_tabulated(fit: Any) -> bool:

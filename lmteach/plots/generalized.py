@@ -107,8 +107,8 @@ def mean_against_variance(fit: Any, ax: Axes | None = None) -> Figure:
         ax.set(xscale="log", yscale="log")
         ax.minorticks_off()
     else:
-        ax.set_ylim(0, 1.08 * ax.get_ylim()[1])
-    ax.legend(frameon=False, fontsize=9)
+        ax.set_ylim(0, 1.2 * ax.get_ylim()[1])  # room for the legend
+    ax.legend(fontsize=9)
     unit = " at weight 1" if (fit.weights != count).any() else ""
     ax.set(xlabel="fitted mean", ylabel=f"variance in bins{unit}")
     return finish(ax, "The variance in bins against the mean, with the family's curve.")

@@ -16,7 +16,7 @@ from .canvas import finish, literal, panels
 from .palette import BLUE, GREY, INK, ORANGE, PAPER
 
 MOST_SIDE = 600  # more rows or columns than this would each be thinner than a pixel
-_COLOURS = LinearSegmentedColormap.from_list("signed", [ORANGE, PAPER, BLUE], N=33)
+_COLOURS = LinearSegmentedColormap.from_list("signed", [ORANGE, PAPER, BLUE], N=101)
 
 
 def matrix(
@@ -86,10 +86,11 @@ def _table(M: Any) -> pd.DataFrame:
 
 
 def _write(ax: Axes, values: np.ma.MaskedArray, shade: np.ma.MaskedArray) -> None:
+    size = 11 if max(values.shape) <= 5 else 8.5
     for (i, j), value in np.ndenumerate(values.filled(np.nan)):
         text = number(value, 2 if abs(value) < 1 else 4 if abs(value) >= 1000 else 3)
         colour = PAPER if abs(shade.filled(0)[i, j]) > 0.75 else INK if value else GREY
-        ax.text(j, i, text.replace("-", "−"), ha="center", va="center", size=8.5, color=colour)
+        ax.text(j, i, text.replace("-", "−"), ha="center", va="center", size=size, color=colour)
 
 
 def _ticks(axis: Axis, labels: pd.Index) -> None:
