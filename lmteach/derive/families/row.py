@@ -122,21 +122,21 @@ def _link(link: Any) -> sp.Expr:
 
 def row_of(family: Any, link: Any) -> Row:
     """The row for a family and a link. None is any family, or that family's canonical link."""
-    curve = _traced(family)
-    probe, dmean = Probe(curve.at, y, np.array([-1e9, 1e9])), curve.mean.diff(curve.s)
+    traced = _traced(family)
+    probe, dmean = Probe(traced.at, y, np.array([-1e9, 1e9])), traced.mean.diff(traced.s)
     if link == "canonical" or (link is None and family is not None):
-        name, shown, slope, rise = "its canonical link", curve.theta, 1 / curve.V, curve.dtheta
+        name, shown, slope, rise = "its canonical link", traced.theta, 1 / traced.V, traced.dtheta
     elif link is None:
         name, shown, slope, rise = "any link", g(mu), g1(mu), g1(mu)
     else:
         name = f"the {link} link" if key(str(link)) in LINK_FORMULAE else "this link"
         shown = _link(link)
-        if key(str(link)) in ("logit", "probit", "cloglog") and not curve.is_proportion:
+        if key(str(link)) in ("logit", "probit", "cloglog") and not traced.is_proportion:
             raise LmteachError(
                 f"The {link} link needs means between 0 and 1, and this family has others. "
                 "Use another link, or the density of a proportion."
             )
-        slope, rise = factored(shown.diff(mu), probe), shown.subs(mu, curve.mean).diff(curve.s)
+        slope, rise = factored(shown.diff(mu), probe), shown.subs(mu, traced.mean).diff(traced.s)
         if slope == 0:
             raise LmteachError(f"The link {link!r} does not change with mu.")
     line = defined(eta, shown, "the link")
@@ -144,16 +144,18 @@ def row_of(family: Any, link: Any) -> Row:
         line = defined(mu, Phi(eta), "the link; Φ is the normal distribution function")
         slope = 1 / Phi1(eta)
 
-    score = (y * curve.dtheta - curve.db) / curve.a
+    score = (y * traced.dtheta - traced.db) / traced.a
     where = {
-        **{dl: score, dtheta: curve.dtheta, dmu: dmean, deta: rise, dbeta: rise / x},
-        **{a(phi): curve.a, V(mu): curve.V, g1(mu): rise / dmean, eta: shown, mu: curve.mean},
+        **{dl: score, dtheta: traced.dtheta, dmu: dmean, deta: rise, dbeta: rise / x},
+        **{a(phi): traced.a, V(mu): traced.V, g1(mu): rise / dmean, eta: shown, mu: traced.mean},
         Phi1(eta): sp.exp(-(eta**2) / 2) / sp.sqrt(2 * sp.pi),
         w: 1 / (a(phi) * V(mu) * g1(mu) ** 2),
         z: eta + (y - mu) * g1(mu),
         # The second derivative is linear in y, so its mean is its value at y = μ.
-        curvature: x * x_k * ((score / rise).diff(curve.s) / rise).subs(y, curve.mean),
+        curvature: x * x_k * ((score / rise).diff(traced.s) / rise).subs(y, traced.mean),
     }
     where = {name: value for name, value in where.items() if name != value}
-    canonical = factored((curve.dtheta / rise).diff(curve.s), probe) == 0
-    return Row(f"{curve.name} with {name}", curve.a, curve.V, slope, line, canonical, probe, where)
+    canonical = factored((traced.dtheta / rise).diff(traced.s), probe) == 0
+    return Row(
+        f"{traced.name} with {name}", traced.a, traced.V, slope, line, canonical, probe, where
+    )

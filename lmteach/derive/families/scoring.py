@@ -72,7 +72,7 @@ def likelihood_equations(family: Any = None, link: Any = None) -> Derivation:
         row.step(factors[1], over(1, V(mu)), "b″(θ) = V(μ)"),
         row.step(factors[2], over(1, g1(mu)), "η = g(μ)"),
         row.step(factors[3], x, "η is linear in β"),
-        row.step(over(dl, dbeta), general, "multiply the four"),
+        row.step(over(dl, dbeta), general, "the chain rule's four factors, multiplied"),
         *row.here(general, score),
         defined(sp.Sum(score, (sp.Symbol("i"), 1, n)), 0, "at a maximum, for each j"),
     ]

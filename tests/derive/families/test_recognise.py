@@ -190,3 +190,37 @@ def test_the_multinomial_has_the_moments_of_scipy(chances):
 def test_a_refutation_shows_its_gap_to_four_digits():
     laplace = derived("exp(-abs(y - m)) / 2", REALS, m=1)
     assert "≈ -4.000 " in repr(laplace)
+
+
+K, J = sp.symbols("k j")
+BINOMIAL = "C(k, y) m^y (1 - m)^(k - y)"
+
+
+@pytest.mark.parametrize(
+    ("density", "support", "mean"),
+    [
+        (BINOMIAL, sp.Intersection(sp.S.Integers, sp.Interval(0, K)), stats.binom(5, 0.3).mean()),
+        ("m (1-m)^(y-1)", sp.Complement(sp.S.Naturals0, {0}, evaluate=False), 1 / 0.3),
+        ("m (1-m)^(y/2)", sp.ImageSet(sp.Lambda(J, 2 * J), sp.S.Naturals0), 2 * 0.7 / 0.3),
+        ("m^y (1-m)^(1-y)", range(2), 0.3),
+        ("m^y / (1 + m + m^3)", [0, 1, 3], (0.3 + 3 * 0.027) / 1.327),
+        (sp.sympify("Piecewise((m*exp(-m*y), y > 0), (0, True))"), POSITIVE, 1 / 0.3),
+    ],
+)
+def test_a_support_may_be_given_in_many_ways(density, support, mean):
+    ef = derived(density, support, m=0.3, k=5)
+    assert float(ef.mean.subs({"m": 0.3, "k": 5})) == pytest.approx(mean)
+
+
+def test_the_parameter_is_found_from_a_quadratic_in_the_mean():
+    ef = derived("m^y / (1 + m + m^2)", "0, 1, 2", m=0.5)
+    assert float(ef.link.subs(mu, (2 + 2 * 4) / 7)) == pytest.approx(np.log(2))
+
+
+def test_a_named_density_can_be_asked_about_another_symbol():
+    assert exponential_family("negative_binomial", parameter="k").kind == "none"
+
+
+def test_a_family_is_named_for_where_it_came_from():
+    assert derived("m (1-m)^y", COUNTS, m=0.3).family().name == "user-defined"
+    assert exponential_family("poisson").family().name == "derived Poisson"
