@@ -4,6 +4,7 @@ Each name is imported when it is first used, so that a fit never waits for
 matplotlib, SymPy or Jupyter.
 """
 
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -28,11 +29,22 @@ _HOMES = {
 __all__ = ["LmteachError", "LmteachWarning", *_HOMES, *_PACKAGES]
 
 
+def _imported(package: str) -> Any:
+    """A package of ours. Importing leaves next to no garbage, so the search for it is paused."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return import_module(f".{package}", __name__)
+    finally:
+        if collecting:
+            gc.enable()
+
+
 def __getattr__(name: str) -> Any:
     if name in _PACKAGES:
-        return import_module(f".{name}", __name__)
+        return _imported(name)
     if name in _HOMES:
-        return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+        return getattr(_imported(_HOMES[name]), name)
     raise AttributeError(f"lmteach has no {name!r}; it has {', '.join(sorted(__all__))}.")
 
 

@@ -42,6 +42,15 @@ def as_matrix(X: Any, labels: tuple[str, ...] | None = None) -> tuple[Matrix, pd
     return X, pd.RangeIndex(len(X)) if index is None else index
 
 
+def by_columns(X: Matrix) -> Matrix:
+    """A copy of X with each column in one piece, which makes products quickest."""
+    copy = np.empty(X.shape, order="F")
+    step = len(X) if X.flags.f_contiguous else 1_000  # turn as much as fits the cache at a time
+    for i in range(0, len(X), step):
+        copy[i : i + step] = X[i : i + step]
+    return copy
+
+
 def design_of(given: Any, X: Matrix, y: Any) -> Design:
     """Each column is a term, named as in `given` if that is a table, and else x0, x1, ..."""
     check_design(*X.shape)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..errors import LmteachError
 from .arguments import floats
-from .arrays import as_matrix, design_of
+from .arrays import as_matrix, by_columns, design_of
 from .expression import column, parse
 from .formula import Formula, parse_formula
 from .limits import check_size
@@ -117,7 +117,7 @@ def _from_arrays(given_X: Any, given_y: Any, beside: dict[str, Any]) -> Model:
         rows = _with_weight(rows, Reader({}, rows).numbers(loose["weights"]))
     if y.ndim == 2:
         rows = _with_trials(rows, rows.take(y))
-    X = X[rows.kept] if rows.notes else np.array(X)
+    X = by_columns(rows.take(X))
     y = (values_of(rows.take(y), "y") if isinstance(y, pd.Series) else rows.take(y)).copy()
     if suspect:
         require_finite(X, "X", rows.index)

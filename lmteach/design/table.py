@@ -41,24 +41,6 @@ def as_table(data: Any) -> pd.DataFrame:
     return data if data.columns.inferred_type == "string" else data.rename(columns=str)
 
 
-class _AsTyped(pd.DataFrame):
-    """A table that MathJax leaves alone."""
-
-    @property
-    def _constructor(self) -> type:
-        return _AsTyped
-
-    def _repr_html_(self) -> str | None:
-        html = super()._repr_html_()
-        return html and f'<div class="mathjax_ignore tex2jax_ignore">{html}</div>'
-
-
-def as_typed(table: pd.DataFrame) -> pd.DataFrame:
-    """The table, such that a notebook takes no dollar signs in its labels for mathematics."""
-    labels = (label for axis in table.axes if axis.dtype.kind == "O" for label in axis.tolist())
-    return _AsTyped(table) if any("$" in str(label) for label in labels) else table
-
-
 def _from_polars(column: Any) -> Any:
     if hasattr(column.dtype, "categories") and type(column.dtype).__name__ == "Enum":
         return pd.Categorical(column.to_list(), column.dtype.categories.to_list())

@@ -52,7 +52,7 @@ def glm(
     if not isinstance(family, Family) and name not in NAMES:
         raise LmteachError(
             f"There is no family {family if name else type(family).__name__!r}. The families are "
-            f"{listed(NAMES, 20)}, or ef.family() for a density from lt.derive."
+            f"{listed(NAMES, 20)}. To use what lt.derive.exponential_family returns, add .family()."
         )
     if k is not None and not (name == "negative_binomial" and not isinstance(k, str) and k > 0):
         raise LmteachError('k is a positive number, and only for family="negative_binomial".')
@@ -68,12 +68,10 @@ def glm(
             raise LmteachError(f"The multinomial family has only the logit link, not {link}.")
         return fit_multinomial(model, baseline)
 
-    if not isinstance(family, Family):
-        special = {
-            "negative_binomial": families.negative_binomial(k or np.inf),
-            "beta": families.beta(1),
-        }
-        family = (FAMILIES | special)[str(name)]
+    if name == "negative_binomial":
+        family = families.negative_binomial(k or np.inf)
+    elif not isinstance(family, Family):
+        family = families.beta(1) if name == "beta" else FAMILIES[str(name)]
     response = response_of(model, family)
     chosen = link_named(family.link if link is None else link)
     if chosen.name == "log" and model.offset is not None and model.offset.max() > 700:

@@ -21,8 +21,8 @@ from .solution import Solution, solve
 class GlmFit(MeanFit, Regression):
     """Its leverage and other diagnostics are those of the last weighted regression of IRLS."""
 
-    def _solve(self, problem: Any) -> Solution:
-        return solve(problem)
+    def _solve(self, problem: Any, quick: bool = True) -> Solution:
+        return solve(problem, quick=quick)
 
     @cached_property
     def _columns(self) -> Factor:

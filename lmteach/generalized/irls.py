@@ -5,13 +5,14 @@ and the expected curvature, the information X′WX. The top of that quadratic is
 squares fit of the working response z. If the deviance is no lower there, the step is halved.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
 from ..design import Matrix, Vector
+from ..errors import LmteachError
 from ..linear.factorization import Factor
 
 TOLERANCE = 1e-14  # of the fall in deviance that is still to be had, relative to the deviance
@@ -44,6 +45,8 @@ class Pass:
     deviance: float
     information: Factor
     step: Vector
+    gain: float  # the fall in deviance that the step promises
+    size: float  # what the gain is measured against
     converged: bool
 
 
@@ -60,7 +63,8 @@ def irls(point: Point, newton_from: int = PATIENCE) -> Iterator[Pass]:
         size = abs(point.deviance) + point.unit
         only_rounding = count > newton_from and previous <= gain <= 1e-10 * size
         converged = gain <= TOLERANCE * size or only_rounding
-        yield Pass(point.beta, point.deviance, point.information, step, bool(converged))
+        converged = bool(converged and size < np.inf)
+        yield Pass(point.beta, point.deviance, point.information, step, gain, size, converged)
         if converged:
             return
         for _ in range(60):
@@ -71,6 +75,31 @@ def irls(point: Point, newton_from: int = PATIENCE) -> Iterator[Pass]:
         else:
             return
         point, previous = trial, gain
+
+
+def settled(passes: list[Pass]) -> bool:
+    """Converged, and not merely because some direction's weights have vanished."""
+    return passes[-1].converged and passes[-1].information.rank >= passes[0].information.rank
+
+
+def plainly_finite(passes: list[Pass], X: Matrix) -> bool:
+    """A zero score, with no row on the move, proves that no direction separates the rows."""
+    step, p = passes[-1].step, X.shape[1]
+    steps = step[: len(step) // p * p].reshape(-1, p)  # one for each linear predictor
+    return settled(passes) and all(np.abs(X @ step).max() < 1e-3 for step in steps)
+
+
+def finished(passes: Iterable[Pass]) -> tuple[Pass, ...]:
+    """All the passes of a loop, which must have converged."""
+    path = list(passes)
+    if not settled(path):
+        raise LmteachError(
+            f"The fit did not converge in {len(path)} of at most {MOST_PASSES} passes, so there "
+            f"are no estimates to report. With this link the likelihood may keep rising as "
+            f"some mean heads for the end of its range. "
+            f"Try the family's default link or the log, fewer terms, or center() on large values."
+        )
+    return tuple(path)
 
 
 def _newton(observed: Matrix, slope: Vector) -> Vector:

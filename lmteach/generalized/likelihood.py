@@ -1,5 +1,6 @@
 """The likelihood of a generalized linear model, in the terms that the IRLS loop needs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -8,9 +9,13 @@ import numpy as np
 
 from ..design import Matrix, Vector
 from ..errors import LmteachError
-from ..linear.factorization import Factor, factorize
-from .families import Family, binomial
-from .links import Link
+from ..linear.factorization import Factor, factorize, weighted
+from .families import Family, binomial, gamma, poisson
+from .links import LINKS, Link
+
+# Under its canonical link a family has dμ/dη = V(μ), so the two cancel from the score.
+CANONICAL = [(poisson.variance, LINKS["log"]), (binomial.variance, LINKS["logit"])]
+CONCAVE = [*CANONICAL, (gamma.variance, LINKS["log"]), (gamma.variance, LINKS["inverse"])]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +30,14 @@ class Problem:
     link: Link
 
     @cached_property
+    def is_canonical(self) -> bool:
+        return (self.family.variance, self.link) in CANONICAL
+
+    @property
+    def may_have_several_peaks(self) -> bool:
+        return self.family.estimates_dispersion and (self.family.variance, self.link) not in CONCAVE
+
+    @cached_property
     def mean_range(self) -> tuple[float, float]:
         """The means that both the family and the link allow."""
         (a, b), (c, d) = self.family.mean_range, self.link.mean_range
@@ -33,11 +46,16 @@ class Problem:
         return max(a, c), min(b, d)
 
     @cached_property
+    @np.errstate(divide="ignore")
     def eta_ends(self) -> Vector:
         """The linear predictor at the lowest mean and at the highest."""
         return self.link.link(np.array(self.mean_range, dtype=float))
 
     @cached_property
+    def eta_range(self) -> list[float]:
+        return sorted(self.eta_ends.tolist())
+
+    @property
     def ends(self) -> Vector:
         """For a y on an edge of the family's range, the η that fits it exactly; else NaN."""
         ends = np.broadcast_to(np.nan, len(self.y))
@@ -109,37 +127,53 @@ class GlmPoint:
         y, mu, _ = self.mirrored
         return self.problem.weights * self.problem.family.unit_deviance(y, mu)
 
-    @cached_property
-    def deviance(self) -> float:
-        low, high = np.sort(self.problem.eta_ends)
-        inside = low < self.eta.min() and self.eta.max() < high
-        return float(self.unit_deviances.sum()) if inside else np.inf
+    @property
+    def _in_range(self) -> bool:
+        low, high = self.problem.eta_range
+        return bool(low < self.eta.min() and self.eta.max() < high)
 
     @cached_property
-    def _parts(self) -> tuple[Vector, Vector, Vector]:
-        """y − μ, dμ/dη, and the prior weight times (dμ/dη) / V(μ)."""
-        (y, mu, sign), problem = self.mirrored, self.problem
-        slope = problem.link.derivative(self.eta)
-        variance = np.maximum(problem.family.variance(mu), 1e-300)
-        return sign * (y - mu), slope, problem.weights * slope / variance
+    def deviance(self) -> float:
+        return float(self.unit_deviances.sum()) if self._in_range else np.inf
+
+    @property
+    def _residuals(self) -> Vector:
+        y, mu, sign = self.mirrored
+        return y - mu if y is self.problem.y else sign * (y - mu)
+
+    @cached_property
+    def _slope(self) -> Vector:
+        """dμ/dη."""
+        return self.problem.link.derivative(self.eta)
+
+    @cached_property
+    def _pull(self) -> Vector:
+        """w (dμ/dη) / V(μ): what a row's residual counts for in the score."""
+        problem = self.problem
+        if problem.is_canonical:
+            return problem.weights
+        variance = problem.family.variance(self.mirrored[1])
+        return problem.weights * self._slope / (variance + 1e-300)
 
     @property
     def weights(self) -> Vector:
         """W = w (dμ/dη)² / V(μ)."""
-        _, slope, pull = self._parts
-        return slope * pull
+        return self._slope * self._pull
 
     @property
     def working_response(self) -> Vector:
         """z = η + (y − μ) dη/dμ, less the offset."""
-        residuals, slope, _ = self._parts
-        return self.eta - self.problem.offset + residuals / slope
+        return self.eta - self.problem.offset + self._residuals / self._slope
 
     @property
     def score(self) -> Vector:
         """X′W(z − η), formed without dividing by a slope that may vanish."""
-        residuals, _, pull = self._parts
-        return (pull * residuals) @ self.problem.X
+        score = (self._pull * self._residuals) @ self.problem.X
+        return score if self._in_range else np.nan * score
+
+    def weighted_rows(self) -> Iterator[Matrix]:
+        """The blocks of W^½ X."""
+        return weighted(self.problem.X, self.weights)
 
     @cached_property
     def information(self) -> Factor:
@@ -148,10 +182,11 @@ class GlmPoint:
     @property
     def observed_weights(self) -> Vector:
         """Each row's actual curvature: W less (y − μ) times a derivative, taken numerically."""
-        room = np.abs(self.eta[:, None] - self.problem.eta_ends).min(axis=1)
+        low, high = self.problem.eta_range
+        room = np.minimum(self.eta - low, high - self.eta)
         h = 1e-4 * np.where(np.isfinite(room), np.minimum(room, 1 + np.abs(self.eta)), 1)
-        above, below = (replace(self, eta=self.eta + s * h)._parts[2] for s in (1, -1))
-        return self.weights - self._parts[0] * (above - below) / (2 * h)
+        above, below = (replace(self, eta=self.eta + s * h)._pull for s in (1, -1))
+        return self.weights - self._residuals * (above - below) / (2 * h)
 
     def observed(self, T: Matrix) -> Matrix:
         Q = self.problem.X @ T

@@ -8,14 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..data.showing import WithBlanks, as_typed
 from ..design import Vector
 from ..design.arguments import names_checked
-from ..design.table import as_typed, level_name
+from ..design.table import level_name
 from ..errors import LmteachError
 from ..linear.factorization import Factor, factorize
 from ..linear.fit import Fit
 from ..linear.inference import Test, chi_squared_test, critical_value, f_test
 from ..text import listed, number
+from .irls import Pass
 from .profile import profile_limits
 from .solution import Solution
 
@@ -48,8 +50,8 @@ class LikelihoodFit(Fit):
     _problem: Any
     _solution: Solution
 
-    def _solve(self, problem: Any) -> Solution:
-        """Fit a problem of this fit's kind."""
+    def _solve(self, problem: Any, quick: bool = True) -> Solution:
+        """Fit a problem of this fit's kind; unless `quick`, by IRLS alone."""
         raise NotImplementedError
 
     @property
@@ -103,6 +105,11 @@ class LikelihoodFit(Fit):
         """The deviance with only the intercept, if there is one, and the offset."""
         return self._first(int(self.design.intercept))
 
+    @cached_property
+    def _path(self) -> tuple[Pass, ...]:
+        found = self._solution
+        return (self._solve(self._problem, quick=False) if found.by_shortcut else found).path
+
     @property
     def history(self) -> list[Iteration]:
         """The passes of IRLS, each with beta, deviance, weights and working_response."""
@@ -111,7 +118,7 @@ class LikelihoodFit(Fit):
             Iteration(
                 pd.Series(p.beta[:count], self._names, copy=True), p.deviance, self._problem, p.beta
             )
-            for p in self._solution.path
+            for p in self._path
         ]
 
     def _test(self, fall: float, df: int) -> Test:
@@ -143,7 +150,7 @@ class LikelihoodFit(Fit):
             rows.append((test.df, max(deviance - new, 0.0), test.p_value))
             rank, deviance = new_rank, new
         rows.append((self.df_residual, self.deviance, np.nan))
-        return as_typed(pd.DataFrame(rows, [*dict(terms), "Residual"], ["df", "deviance", "p"]))
+        return WithBlanks(rows, [*dict(terms), "Residual"], ["df", "deviance", "p"])
 
     def _against(self, small: Any) -> Test:
         if small.link.name != self.link.name:
@@ -210,8 +217,10 @@ class LikelihoodFit(Fit):
         )
 
     def _facts(self) -> list[str]:
-        return [
-            f"Deviance {number(round(self.deviance, 10))}, null deviance "
-            f"{number(round(self.null_deviance, 10))}"
-            + ("" if np.isnan(self.aic) else f", AIC {number(self.aic, 5)}")
-        ]
+        """A null model with no valid means has no deviance, and a quasi family no AIC."""
+        facts = [f"Deviance {number(round(self.deviance, 10))}"]
+        if not np.isnan(self.null_deviance):
+            facts.append(f"null deviance {number(round(self.null_deviance, 10))}")
+        if not np.isnan(self.aic):
+            facts.append(f"AIC {number(self.aic, 5)}")
+        return [", ".join(facts)]

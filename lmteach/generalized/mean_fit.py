@@ -51,6 +51,15 @@ class MeanFit(LikelihoodFit, Predictor):
         return self._by_row(self._response.trials, "trials")
 
     @property
+    def repeats(self) -> pd.Series:
+        """How many observations each row stands for. Other weights are precisions, or trials."""
+        response = self._response
+        if self.family.estimates_dispersion:
+            return self._by_row(np.ones(self.n), "repeats")
+        outcomes = self._model.y.ndim == 1 and np.isin(response.y, (0, 1)).all()
+        return self._by_row(response.weights / (1 if outcomes else response.trials), "repeats")
+
+    @property
     def mean_name(self) -> str:
         """What the fitted values are the mean of."""
         if self._model.y.ndim == 2:
@@ -100,7 +109,7 @@ class MeanFit(LikelihoodFit, Predictor):
 
     @np.errstate(all="ignore")
     def _mean(self, eta: Vector) -> Vector:
-        low, high = np.sort(self._problem.eta_ends)
+        low, high = self._problem.eta_range
         inside = np.clip(eta, low, high)
         beyond = np.abs(eta - inside) > 1e-9 * np.abs(self._beta).max()
         if beyond.any():
@@ -113,7 +122,7 @@ class MeanFit(LikelihoodFit, Predictor):
         return np.where(beyond, np.nan, self.link.inverse(inside))
 
     def _ends(self, eta: Vector, reach: Vector) -> tuple[Vector, Vector]:
-        low, high = np.sort(self._problem.eta_ends)
+        low, high = self._problem.eta_range
         reach = np.where((low < eta) & (eta < high), reach, np.nan)
         a, b = (self._mean(np.clip(eta + sign * reach, low, high)) for sign in (-1, 1))
         return np.minimum(a, b), np.maximum(a, b)

@@ -3,21 +3,22 @@
 The parameters are the coefficients of the second level, then those of the third, and so on.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from ..design import Matrix, Vector
 from ..linear.factorization import Factor, blocks, factorize_blocks
 from .families import Family, binomial
-from .irls import PATIENCE, irls
+from .irls import PATIENCE, Pass, finished, irls, plainly_finite
 from .links import LINKS, Link
 from .separation import Runaway, separated_rows
-from .solution import Solution, finished, plainly_finite
+from .shortcut import shortcut
+from .solution import Solution
 
 
 def probabilities(eta: Matrix) -> Matrix:
@@ -34,7 +35,7 @@ def spread(signs: Matrix, X: Matrix) -> Matrix:
 @dataclass(frozen=True, eq=False)
 class MultinomialProblem:
     X: Matrix
-    Y: Matrix  # a row of indicators for each level, the baseline first
+    Y: Matrix  # a row of truth values for each level, the baseline first
     weights: Vector
     offset: Matrix  # −∞ where a level has been driven to probability 0
     held: int | None = None  # a parameter that stays at 0
@@ -45,8 +46,17 @@ class MultinomialProblem:
     def size(self) -> int:
         return self.X.shape[1] * (len(self.Y) - 1)
 
+    @cached_property
+    def unit(self) -> float:
+        return 0.1 * float(self.weights.mean())
+
     def free(self, rows: Matrix) -> Matrix:
         return rows if self.held is None else rows * (np.arange(self.size) != self.held)
+
+    def rows(self, which: Any) -> Self:
+        """The same problem on some of its rows."""
+        Y, offset = self.Y[:, which], self.offset[:, which]
+        return replace(self, X=self.X[which], Y=Y, weights=self.weights[which], offset=offset)
 
     def holding(self, j: int, value: float) -> Self:
         offset, (level, column) = self.offset.copy(), divmod(j, self.X.shape[1])
@@ -55,8 +65,9 @@ class MultinomialProblem:
 
     def at(self, beta: Vector) -> "MultinomialPoint":
         eta = self.offset.copy()
-        eta[1:] += beta.reshape(len(eta) - 1, -1) @ self.X.T
-        return MultinomialPoint(self, beta, eta, probabilities(eta))
+        for level, coefficients in enumerate(beta.reshape(len(eta) - 1, -1), start=1):
+            eta[level] += self.X @ coefficients
+        return MultinomialPoint(self, beta, eta)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,14 +75,17 @@ class MultinomialPoint:
     problem: MultinomialProblem
     beta: Vector
     eta: Matrix
-    P: Matrix
+
+    @cached_property
+    def P(self) -> Matrix:
+        return probabilities(self.eta)
 
     def at(self, beta: Vector) -> "MultinomialPoint":
         return self.problem.at(beta)
 
     @property
     def unit(self) -> float:
-        return 0.1 * float(self.problem.weights.mean())
+        return self.problem.unit
 
     @cached_property
     def deviance(self) -> float:
@@ -95,41 +109,48 @@ class MultinomialPoint:
         problem = self.problem
         return problem.free(((problem.weights * (problem.Y - self.P))[1:] @ problem.X).ravel())
 
-    @cached_property
-    def information(self) -> Factor:
+    def weighted_rows(self) -> Iterator[Matrix]:
         """As diag p − pp′ = Σ p_k (e_k − p)(e_k − p)′, a row of X gives one for each level."""
         problem = self.problem
+        for X, part in blocks(problem.X):
+            p, root = self.P[:, part], np.sqrt(problem.weights[part] * self.P[:, part])
+            for k, e in enumerate(np.eye(len(p))):
+                yield problem.free(spread(root[k] * (e[:, None] - p), X))
 
-        def rows() -> Iterator[Matrix]:
-            for block, part in blocks(problem.X):
-                X = np.asfortranarray(block)
-                p, root = self.P[:, part], np.sqrt(problem.weights[part] * self.P[:, part])
-                for k, e in enumerate(np.eye(len(p))):
-                    yield problem.free(spread(root[k] * (e[:, None] - p), X))
-
-        return factorize_blocks(rows, (problem.Y.size, problem.size))
+    @cached_property
+    def information(self) -> Factor:
+        return factorize_blocks(self.weighted_rows, (self.problem.Y.size, self.problem.size))
 
     def observed(self, T: Matrix) -> None:
         """The link is canonical, so the observed information is the expected."""
 
 
+def _even_odds(problem: MultinomialProblem) -> MultinomialPoint:
+    return problem.at(np.zeros(problem.size))
+
+
 @np.errstate(all="ignore")
-def solve_multinomial(problem: MultinomialProblem) -> Solution:
-    loop = irls(problem.at(np.zeros(problem.size)))
-    passes, runaway = list(islice(loop, PATIENCE)), None
+def solve_multinomial(problem: MultinomialProblem, quick: bool = True) -> Solution:
+    if quick and (passes := shortcut(problem, _even_odds)):
+        return replace(_ending(problem, passes), by_shortcut=True)
+    loop = irls(_even_odds(problem))
+    passes = list(islice(loop, PATIENCE))
     if not plainly_finite(passes, problem.X):
         # Each row wants its own level's η to run ahead of each other level's.
-        levels, rows = np.nonzero(problem.Y == 0)
+        levels, rows = np.nonzero(~problem.Y)
         leads = problem.Y[:, rows] - np.eye(len(problem.Y))[:, levels]
         A = problem.free(spread(leads, problem.X[rows]))
         if (separated := separated_rows(A, np.ones(len(A)))).any():
             offset = problem.offset.copy()
             offset[levels[separated], rows[separated]] = -np.inf
-            problem = replace(problem, offset=offset)
-            last = finished(irls(problem.at(np.zeros(problem.size))))[-1]
-            runaway = Runaway(A[separated], last.information)
-    if runaway is None:
-        passes = list(finished([*passes, *loop]))
-        last = passes[-1]
+            rest = replace(problem, offset=offset)
+            found = _ending(rest, irls(_even_odds(rest)))
+            runaway = Runaway(A[separated], found.information)
+            return replace(found, path=tuple(passes), runaway=runaway)
+    return _ending(problem, [*passes, *loop])
+
+
+def _ending(problem: MultinomialProblem, passes: Iterable[Pass]) -> Solution:
+    *_, last = path = finished(passes)
     point = problem.at(last.beta + last.step)
-    return Solution(point.beta, point.eta, point.deviance, last.information, tuple(passes), runaway)
+    return Solution(point.beta, point.eta, last.deviance, last.information, path)

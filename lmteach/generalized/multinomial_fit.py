@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..data.showing import as_typed
 from ..design import Matrix, Model, Vector
 from ..design.arguments import names_checked
 from ..design.functions import learn_factor
 from ..design.limits import check_design
-from ..design.table import as_typed, level_name
+from ..design.table import level_name
 from ..errors import LmteachError
 from ..linear.equation import Equation, predictor
 from ..linear.fit import warn_undetermined
@@ -42,9 +43,9 @@ def fit_multinomial(model: Model, baseline: Any) -> "MultinomialFit":
             f"A multinomial response has 2 to {MOST_LEVELS} levels, but {name!r} has {levels:,}."
         )
     check_design(n * levels // 10, p * (levels - 1), f"{name!r} has {levels} levels.")
-    Y = 1.0 * (y.codes == np.arange(levels)[:, None])
+    Y = y.codes == np.arange(levels)[:, None]
     weights = np.ones(n) if model.weights is None else model.weights
-    problem = MultinomialProblem(model.X, Y, weights, np.zeros(Y.shape))
+    problem = MultinomialProblem(model.X, Y, weights, np.broadcast_to(0.0, Y.shape))
     return MultinomialFit(model, problem, solve_multinomial(problem), y)
 
 
@@ -54,8 +55,8 @@ class MultinomialFit(LikelihoodFit):
 
     _y: pd.Categorical
 
-    def _solve(self, problem: Any) -> Solution:
-        return solve_multinomial(problem)
+    def _solve(self, problem: Any, quick: bool = True) -> Solution:
+        return solve_multinomial(problem, quick)
 
     @property
     def levels(self) -> list[Any]:

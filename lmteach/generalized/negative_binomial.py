@@ -42,13 +42,13 @@ def best_k(y: Vector, mu: Vector, weights: Vector, guess: float) -> float:
     excess = weights @ ((y - mu) ** 2 - y)  # twice the slope in 1/k, at 1/k = 0
     if excess <= 0:
         return np.inf
-    counts, where = np.unique(y, return_inverse=True)
-    shares = np.bincount(where, weights)
+    counts = np.unique(y)
+    shares = np.bincount(np.searchsorted(counts, y), weights)
 
     def slope(log_k: float) -> float:
         k = np.exp(log_k)
         ways = shares @ (special.digamma(counts + k) - special.digamma(k))
-        return k * (ways - weights @ (np.log1p(mu / k) + (y - mu) / (mu + k)))
+        return k * (ways - weights @ np.log1p(mu / k) - weights @ ((y - mu) / (mu + k)))
 
     here = np.log(guess if guess < np.inf else weights @ mu**2 / excess)
     step = 0.01 * np.sign(slope(here))

@@ -55,9 +55,10 @@ def response_of(model: Model, family: Family) -> Response:
 
     success = f"{name} is True" if y.dtype == bool else ""
     y = y.astype(float, copy=False)
-    if family.name == "poisson" and not is_whole(y).all() and family.allows(y * weights).all():
+    allowed = family.allows(y)
+    if family.name == "poisson" and not allowed.all() and family.allows(y * weights).all():
         return Response(y, weights, weights)  # a rate, with its exposure as the weight
-    require(family.allows(y), family.support, y)
+    require(allowed, family.support, y)
     if family.name != "binomial":
         return Response(y, weights, ones, success)
     if model.weights is not None and is_whole(weights).all():

@@ -1,6 +1,5 @@
 """The maximum of a likelihood, wherever it lies: inside, on an edge, or at infinity."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -9,12 +8,14 @@ import numpy as np
 from ..design import Matrix, Vector
 from ..errors import LmteachError
 from ..linear.factorization import Factor, factorize
-from .irls import MOST_PASSES, PATIENCE, Pass, irls
+from .irls import PATIENCE, Pass, Point, finished, irls, plainly_finite, settled
 from .likelihood import GlmPoint, Problem
+from .runs import Runs
 from .separation import Runaway, separated_rows
+from .shortcut import shortcut
 from .start import from_means, starting_point
 
-LARGE = 50_000  # rows from which a fit to a sample of them is the quickest start
+LARGE = 50_000  # rows from which other peaks are no longer looked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,50 +27,32 @@ class Solution:
     path: tuple[Pass, ...]
     runaway: Runaway | None = None
     on_edge: Vector | None = None  # the rows whose means are held on an edge of the range
-
-
-def plainly_finite(passes: list[Pass], X: Matrix) -> bool:
-    """A zero score, with no row on the move, proves that no direction separates the rows."""
-    last = passes[-1]
-    return settled(passes) and bool(np.abs(last.step.reshape(-1, X.shape[1]) @ X.T).max() < 1e-3)
-
-
-def settled(passes: list[Pass]) -> bool:
-    """Converged, and not merely because some direction's weights have vanished."""
-    return passes[-1].converged and passes[-1].information.rank >= passes[0].information.rank
-
-
-def finished(passes: Iterable[Pass]) -> tuple[Pass, ...]:
-    """All the passes of a loop, which must have converged."""
-    path = list(passes)
-    if not settled(path):
-        raise LmteachError(
-            f"The fit did not converge in {len(path)} of at most {MOST_PASSES} passes, so there "
-            f"are no estimates to report. With this link the likelihood may keep rising as "
-            f"some mean heads for the end of its range. "
-            f"Try the family's default link or the log, fewer terms, or center() on large values."
-        )
-    return tuple(path)
+    by_shortcut: bool = False  # if so, the path is only the last few passes
 
 
 @np.errstate(all="ignore")  # a trial step may overflow; the loop sees that and halves it
-def solve(problem: Problem, start: Vector | None = None) -> Solution:
+def solve(problem: Problem, start: Vector | None = None, quick: bool = True) -> Solution:
     """The maximum likelihood fit of a generalized linear model."""
+    may_meet_edge = np.isfinite(problem.eta_ends).any() and np.isfinite(problem.ends).any()
+    quick = quick and start is None and not may_meet_edge
+    if quick and (passes := shortcut(problem, starting_point)):
+        return replace(_peak(problem, passes, start), by_shortcut=True)
     loop = irls(_start(problem, start))
     passes = list(islice(loop, PATIENCE))
-    unreachable = np.isinf(problem.ends)
-    if unreachable.any() and not plainly_finite(passes, problem.X):
+    if not plainly_finite(passes, problem.X) and (unreachable := np.isinf(problem.ends)).any():
         separated = separated_rows(problem.X, np.where(unreachable, np.sign(problem.ends), 0))
         if separated.any():
             return _at_infinity(problem, separated, passes)
-    reachable = np.isfinite(problem.ends)
-    if reachable.any():
-        eta = problem.at(passes[-1].beta).eta
+    if may_meet_edge:
+        eta, reachable = problem.at(passes[-1].beta).eta, np.isfinite(problem.ends)
         room = np.abs(eta - problem.ends)[reachable]
         if not settled(passes) or room.min() < 1e-4 * np.abs(eta).max():
             return _along_barrier(problem, passes[0].beta, reachable)
-    passes += loop
-    if start is None and len(problem.X) < LARGE and problem.family.estimates_dispersion:
+    return _peak(problem, [*passes, *loop], start)
+
+
+def _peak(problem: Problem, passes: list[Pass], start: Vector | None) -> Solution:
+    if start is None and len(problem.X) < LARGE and problem.may_have_several_peaks:
         passes = _highest_peak(problem, passes)
     _refuse_drift(problem, passes[-1])
     return _interior(problem, finished(passes))
@@ -78,6 +61,8 @@ def solve(problem: Problem, start: Vector | None = None) -> Solution:
 def _refuse_drift(problem: Problem, last: Pass) -> None:
     """A y that the family allows but the link cannot reach, such as a Gaussian 0 under the log,
     can draw a mean on for ever while the deviance all but stops falling."""
+    if problem.mean_range == problem.family.mean_range:
+        return
     beyond = (problem.y != problem.start_means) & np.isnan(problem.ends)
     if not beyond.any():
         return
@@ -106,17 +91,11 @@ def _highest_peak(problem: Problem, passes: list[Pass]) -> list[Pass]:
     return passes
 
 
-def _start(problem: Problem, start: Vector | None) -> GlmPoint:
-    if start is None and len(problem.X) >= LARGE:
-        try:
-            sample = problem.rows(np.arange(0, len(problem.X), 19))
-            passes = list(islice(irls(starting_point(sample)), PATIENCE))
-            start = passes[-1].beta if plainly_finite(passes, sample.X) else None
-        except LmteachError:
-            pass
-    if start is not None and np.isfinite((point := problem.at(start)).deviance):
+def _start(problem: Problem, start: Vector | None) -> Point:
+    runs = Runs(problem)
+    if start is not None and np.isfinite((point := runs.at(start)).deviance):
         return point
-    return starting_point(problem)
+    return runs.at(starting_point(problem).beta)
 
 
 def _interior(problem: Problem, path: tuple[Pass, ...]) -> Solution:
@@ -136,7 +115,8 @@ def _at_infinity(problem: Problem, separated: Vector, passes: list[Pass]) -> Sol
     on_edge = None if found.on_edge is None else np.isfinite(eta) & (eta == problem.ends)
     signed = np.sign(eta[separated, None]) * problem.X[separated]
     runaway = Runaway(signed, found.information)
-    return replace(found, eta=eta, path=tuple(passes), runaway=runaway, on_edge=on_edge)
+    path = tuple(passes)
+    return Solution(found.beta, eta, found.deviance, found.information, path, runaway, on_edge)
 
 
 def _along_barrier(problem: Problem, beta: Vector, reachable: Vector) -> Solution:

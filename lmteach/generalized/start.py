@@ -15,18 +15,26 @@ def from_means(problem: Problem, mu: Vector) -> GlmPoint:
     return problem.at(guess.information.solve((guess.weights * guess.working_response) @ problem.X))
 
 
+def _level(problem: Problem) -> float:
+    """η at the average of y."""
+    mean = problem.weights @ problem.start_means / problem.weights.sum()
+    return float(problem.link.link(np.array([mean]))[0])
+
+
+def flat_fit(problem: Problem) -> GlmPoint:
+    """The fit that comes nearest to giving every row the average of y."""
+    return problem.at(least_squares(problem.X, _level(problem) - problem.offset).beta)
+
+
 def starting_point(problem: Problem) -> GlmPoint:
     """One weighted fit from μ = y; failing that the flat fit; failing that any valid β."""
-    mu, X = problem.start_means, problem.X
-    point = from_means(problem, mu)
-    level = problem.link.link(np.array([np.average(mu, weights=problem.weights)]))
-    if point.deviance <= GlmPoint(problem, point.beta, np.full(len(X), level)).deviance:
+    point, level = from_means(problem, problem.start_means), _level(problem)
+    if point.deviance <= GlmPoint(problem, point.beta, np.full(len(problem.X), level)).deviance:
         return point
-    flat = problem.at(least_squares(X, level - problem.offset).beta)
-    valid = [start for start in (point, flat) if np.isfinite(start.deviance)]
+    valid = [start for start in (point, flat_fit(problem)) if np.isfinite(start.deviance)]
     if valid:
         return min(valid, key=lambda start: start.deviance)
-    point = problem.at(_innermost(problem, float(level[0])))
+    point = problem.at(_innermost(problem, level))
     if not np.isfinite(point.deviance):
         low, high = problem.mean_range
         raise LmteachError(
@@ -41,7 +49,7 @@ def _innermost(problem: Problem, level: float) -> Vector:
     from scipy.optimize import linprog
 
     Q, T = orthonormal(problem.X, factorize(problem.X))
-    sides = zip((-1, 1), np.sort(problem.eta_ends), strict=True)
+    sides = zip((-1, 1), problem.eta_range, strict=True)
     edges = [(sign, eta) for sign, eta in sides if np.isfinite(eta)]
     if not edges:
         return np.zeros(len(T))

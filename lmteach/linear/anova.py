@@ -10,8 +10,9 @@ from math import prod
 import numpy as np
 import pandas as pd
 
+from ..data.showing import WithBlanks
 from ..design import Design, Model, Vector
-from ..design.table import as_typed, categories, level_name
+from ..design.table import categories, level_name
 from ..errors import LmteachError
 from .factorization import factorize
 from .inference import f_test, ratio
@@ -64,7 +65,7 @@ def anova_table(
         test = f_test(ss, df, scale, df_residual)
         rows.append((df, ss, float(ratio(ss, df)), test.statistic, test.p_value))
     rows.append((df_residual, rss, scale, np.nan, np.nan))
-    return as_typed(pd.DataFrame(rows, [*terms, "Residual"], ["df", "ss", "ms", "F", "p"]))
+    return WithBlanks(rows, [*terms, "Residual"], ["df", "ss", "ms", "F", "p"])
 
 
 def refuse_empty_cells(model: Model) -> None:

@@ -79,24 +79,43 @@ def blocks(X: Matrix) -> Iterator[tuple[Matrix, slice]]:
 
 def factorize(X: Matrix, weights: Vector | None = None) -> Factor:
     """Factorize X, or W^½ X for the diagonal matrix W of `weights`."""
-    root = None if weights is None else np.sqrt(weights)[:, None]
+    if weights is None and X.size <= SMALL:
+        return by_householder(weighted(X, None), X.shape[1])
+    return factorize_blocks(lambda: weighted(X, weights), X.shape)
 
-    def weighted() -> Iterator[Matrix]:
-        return (block if root is None else block * root[rows] for block, rows in blocks(X))
 
-    return factorize_blocks(weighted, X.shape)
+def weighted(X: Matrix, weights: Vector | None) -> Iterator[Matrix]:
+    """W^½ X, a block at a time."""
+    for block, rows in blocks(X):
+        yield block if weights is None else block * np.sqrt(weights[rows])[:, None]
 
 
 def factorize_blocks(rows: Callable[[], Iterator[Matrix]], shape: tuple[int, ...]) -> Factor:
     """Factorize a matrix that `rows()` gives a block at a time, and that is never held whole."""
     n, p = shape
-    if n * p > SMALL and n > p:
-        # Cholesky gives the same R several times sooner, but squares the condition number.
-        with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError, LmteachError):
-            factor = _reveal(np.linalg.cholesky(sum(block.T @ block for block in rows())).T)
-            if factor.full_rank and factor.condition <= EASY:
-                return factor
-    triangles = [triangle(block) for block in rows()]
+    quick = by_cholesky(cross_products(rows())) if n > p else None
+    return quick or by_householder(rows(), p)
+
+
+@np.errstate(all="ignore")
+def cross_products(rows: Iterator[Matrix]) -> Matrix:
+    """X′X, from the blocks of X."""
+    return np.asarray(sum(block.T @ block for block in rows))
+
+
+@np.errstate(all="ignore")
+def by_cholesky(products: Matrix) -> Factor | None:
+    """The quick way to R. It squares the condition number, so it is refused unless that is easy."""
+    with suppress(np.linalg.LinAlgError, LmteachError):
+        factor = _reveal(np.linalg.cholesky(products).T)
+        if factor.full_rank and factor.condition <= EASY:
+            return factor
+    return None
+
+
+def by_householder(rows: Iterator[Matrix], p: int) -> Factor:
+    """The sure way to R, from the blocks of a matrix with p columns."""
+    triangles = [triangle(block) for block in rows]
     while len(triangles) > 1:  # in pairs, so that rounding grows only with log n
         triangles = [triangle(np.vstack(triangles[i : i + 2])) for i in range(0, len(triangles), 2)]
     return _reveal(triangles[0] if triangles else np.empty((0, p)))

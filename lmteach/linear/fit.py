@@ -4,15 +4,17 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from ..data.showing import as_typed
 from ..design import Design, Model, Vector
 from ..design.arguments import names_checked
 from ..design.limits import check_square
-from ..design.table import as_typed, level_name, rows_named
+from ..design.table import level_name, rows_named
 from ..errors import LmteachWarning
 from ..text import counted, number
 from .display import Summary
@@ -123,7 +125,8 @@ class Fit:
         """The fitted rows of the columns that the model uses."""
         if self.design.formula is None:
             return self.X.assign(**{self.design.response: self.y})  # type: ignore[attr-defined]
-        return as_typed(pd.DataFrame(dict(self._model.columns), self._model.rows.index, copy=True))
+        table = pd.DataFrame(dict(self._model.columns), self._model.rows.index, copy=True)
+        return as_typed(table, chain(*self.design.levels.values()))
 
     @property
     def weights(self) -> pd.Series:
@@ -134,6 +137,11 @@ class Fit:
     def offset(self) -> pd.Series:
         """The known part of each row's linear predictor; zeros if there is none."""
         return self._by_row(self._model.offset_or_zero, "offset")
+
+    @property
+    def takes_offset(self) -> bool:
+        """Whether the fit was given offset=, so that `predict` may be too."""
+        return "offset" in self._model.beside
 
     def rows(self, new: Any) -> pd.DataFrame:
         """The rows of X for new data."""

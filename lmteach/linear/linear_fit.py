@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..data.showing import as_typed
 from ..design import Matrix, Vector, specify
 from ..design.arguments import names_checked
 from ..design.limits import check_square
-from ..design.table import as_typed
 from ..errors import LmteachError
 from ..text import number, tex
 from .anova import anova_table, extra_squares, refuse_empty_cells

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..design import Matrix
+from ..data.showing import as_typed
+from ..design import Matrix, Vector
 from ..design.arguments import generator
 from ..design.limits import MOST_CELLS
-from ..design.table import as_typed
 from ..errors import LmteachError
 from .inference import critical_value
 from .least_squares import LeastSquares
@@ -43,6 +43,13 @@ class Simulation:
         return f"{len(self.coef):,} simulated fits\n{text}"
 
 
+def refits(solved: LeastSquares, Y: Matrix) -> tuple[Matrix, Vector]:
+    """The coefficients and RSS of each row of Y: with Q = XT, β̂ = TQ′y and e = y − QQ′y."""
+    effects = Y @ solved.basis
+    e = Y - effects @ solved.basis.T
+    return effects @ solved.polished.T.T, np.einsum("ij,ij->i", e, e)
+
+
 def simulate(
     solved: LeastSquares,
     truth: pd.Series,
@@ -51,10 +58,10 @@ def simulate(
     seed: Any,
     errors: Callable[[np.random.Generator, tuple[int, int]], Matrix] | None,
 ) -> Simulation:
-    """With Y = Xβ + ε and Q = XT, β̂ − β = TQ′ε and e = ε − QQ′ε, so nothing is refitted."""
+    """With Y = Xβ + ε, the fit of ε alone gives β̂ − β and the same residuals."""
     if not sigma2 > 0:
         raise LmteachError("The fit is perfect, so it has no error variance to simulate from.")
-    (n, p), Q, T = solved.X.shape, solved.basis, solved.polished.T
+    (n, p), T = solved.X.shape, solved.polished.T
     most = MOST_CELLS // (10 * p)
     if not isinstance(count, int | np.integer) or not 1 <= count <= most:
         raise LmteachError(f"The number of simulations must be from 1 to {most:,}, not {count!r}.")
@@ -67,10 +74,7 @@ def simulate(
         epsilon = rng.standard_normal(shape) if errors is None else errors(rng, shape)
         if np.shape(epsilon) != shape:
             raise LmteachError(f"errors(rng, shape) must return an array of that shape, {shape}.")
-        effects = epsilon @ Q
-        e = epsilon - effects @ Q.T
-        shifts[start : start + step] = effects @ T.T
-        rss[start : start + step] = np.einsum("ij,ij->i", e, e)
+        shifts[start : start + step], rss[start : start + step] = refits(solved, epsilon)
     df = n - solved.factor.rank
     variances = sigma2 * rss / df
     unit_se = np.where(truth.notna(), np.linalg.norm(T, axis=1), np.nan)

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..data.showing import as_typed
 from ..design import Matrix, Vector
 from ..design.arguments import floats
 from ..design.limits import check_square
-from ..design.table import as_typed
 from ..errors import LmteachError
 from ..text import counted, number
 from .combinations import combinations, written
