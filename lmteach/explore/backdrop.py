@@ -13,7 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import Normal
 
 from ..plots.palette import GREY, INK, ON_DARK, PAPER
-from .panels import LETTER, WIDTH, Box, Tex, labelled_ticks, shortened
+from ..text import shortened
+from .panels import LETTER, WIDTH, Box, Tex, labelled_ticks
 from .svg import themed
 
 
@@ -40,8 +41,10 @@ def _draw_scales(ax: Axes, box: Box) -> None:
     yticks = labelled_ticks(panel.yticks, panel.y, min(box.height / 36, 8))
     ax.tick_params(bottom=False, left=False, top=False, right=False, length=0, pad=7)
     yticks = {at: shortened(label, 18) for at, label in yticks.items()}
-    xlabel = shortened(panel.xlabel, (box.width + 80) / LETTER)
-    ylabel = shortened(panel.ylabel, (box.height + 80) / LETTER)
+    xlabel, ylabel = (
+        label if isinstance(label, Tex) else shortened(label, (room + 80) / LETTER)
+        for label, room in ((panel.xlabel, box.width), (panel.ylabel, box.height))
+    )
     for axis, ticks, label in (ax.xaxis, xticks, xlabel), (ax.yaxis, yticks, ylabel):
         axis.set_ticks(list(ticks), list(ticks.values()), alpha=0.72, **_style("", 13))
         axis.set_label_text(label, **_style(label, 14))

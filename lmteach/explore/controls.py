@@ -110,3 +110,22 @@ class Play(Button):
 
 
 Control = Setting | Button
+
+
+def counting(
+    field: str, most: int, labels: tuple[str, str], lag: int, per_second: float, **also: Any
+) -> list[Control]:
+    """A button that adds 1 to a count, and one that plays it up to `most`, ever faster.
+
+    Each step of play adds 1, and 1 more for every `lag` so far. A step sets the fields in `also`.
+    """
+
+    def more(state: Any, lag: int) -> Any:
+        count = getattr(state, field)
+        following = {field: min(count + 1 + count // lag, most)}
+        return replace(state, **following, **also) if count < most else None
+
+    return [
+        Button(labels[0], lambda state: more(state, most) or state),
+        Play(labels[1], lambda state: more(state, lag), per_second),
+    ]

@@ -1,7 +1,7 @@
 """The explorer: a state, and what the reader's hand, or a line of Python, does to it."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
@@ -144,8 +144,10 @@ class Explorer:
         return [(self.boxes[name], mark) for name, mark in marks if name in self.boxes]
 
     def grip(self, handle: str) -> tuple[Box, Handles | Surface, int]:
-        known = {name: (b, m, i) for b, m in self.grips() for i, name in enumerate(m.names)}
-        return _find("handle", handle, known)
+        for box, mark in self.grips():
+            if handle in mark.names:
+                return box, mark, mark.names.index(handle)
+        raise _no_such("handle", handle, self.handles)
 
     def where(self, handle: str, x: float | None = None, y: float | None = None) -> Point:
         """The nearest point to (x, y) in a handle's panel; by default, where the handle is."""
@@ -202,6 +204,10 @@ def _within(box: Box, x: float, y: float) -> Point:
 
 def _find(kind: str, name: str, known: Mapping[str, T]) -> T:
     if name not in known:
-        offered = listed(map(repr, known), most=12) or "none"
-        raise LmteachError(f"This explorer has no {kind} called {name!r}; it has {offered}.")
+        raise _no_such(kind, name, known)
     return known[name]
+
+
+def _no_such(kind: str, name: str, known: Iterable[str]) -> LmteachError:
+    offered = listed(map(repr, known), most=12) or "none"
+    return LmteachError(f"This explorer has no {kind} called {name!r}; it has {offered}.")

@@ -35,6 +35,17 @@ def ellipse(centre: ArrayLike, covariance: ArrayLike, radius: float = 1.0) -> np
     return np.reshape(centre, (2, 1)) + radius * root @ np.array([np.cos(angle), np.sin(angle)])
 
 
+def bell(mean: float, sd: float) -> tuple[np.ndarray, np.ndarray]:
+    """The x and y of a normal density, out to four standard deviations.
+
+    >>> x, y = bell(1, 2)
+    >>> print(x.max(), y.max().round(4))
+    9.0 0.1995
+    """
+    z = np.linspace(-4, 4, 81)
+    return mean + sd * z, np.exp(-(z**2) / 2) / (sd * np.sqrt(2 * np.pi))
+
+
 def places(values: ArrayLike) -> str:
     """A format with decimals enough to show a hundredth of the values' range.
 

@@ -8,9 +8,10 @@ from contourpy import contour_generator
 from numpy.typing import ArrayLike
 
 from ..plots.palette import INK, MUTED, ORANGE
+from ..text import shortened
 from .geometry import Limits
 from .marks import Mark
-from .panels import LETTER, Box, shortened
+from .panels import LETTER, Box
 from .primitives import Label, Paint, Primitive, rectangles, strokes
 from .scene import written
 
@@ -37,7 +38,6 @@ class Cells(Mark):
     x: Limits | None = None
     y: Limits | None = None
     fill: float = 0.9
-    swatch = "area"
 
     def primitives(self, box: Box) -> Sequence[Primitive]:
         values = np.atleast_2d(np.asarray(self.values, dtype=float))
@@ -91,7 +91,7 @@ class Cells(Mark):
 
 def _fitting(texts: Sequence[str], room: float) -> float:
     """The size of type at which the longest of the texts just fits."""
-    return (room - 3) / (0.6 * max([1, *map(len, texts)]))
+    return (room - 4) / (0.64 * max([1, *map(len, texts)]))
 
 
 @dataclass(frozen=True)

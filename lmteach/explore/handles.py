@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -14,6 +14,11 @@ from .panels import Box
 from .primitives import Paint, Primitive, discs
 
 Point = tuple[float, float]
+
+
+@lru_cache
+def _numbered(name: str, count: int) -> list[str]:
+    return [f"{name}-{i}" for i in range(count)]
 
 
 @dataclass(frozen=True)
@@ -40,12 +45,15 @@ class Handles(Mark):
     colours: Sequence[str] | None = None
     size: float | None = None
     hollow: bool = False
-    swatch = "dot"
+
+    @property
+    def swatch(self) -> str:
+        return "circle"
 
     @cached_property
     def names(self) -> list[str]:
         shape = np.broadcast_shapes(np.shape(self.x), np.shape(self.y))
-        return [f"{self.name}-{i}" for i in range(shape[0])] if shape else [self.name]
+        return _numbered(self.name, shape[0]) if shape else [self.name]
 
     @property
     def paint(self) -> Paint:
@@ -54,7 +62,7 @@ class Handles(Mark):
     @property
     def radius(self) -> float:
         """`size`, or else a radius that shrinks as the handles crowd."""
-        return self.size or round(float(np.clip(34 / np.sqrt(len(self.names) + 1), 3, 7.5)), 1)
+        return self.size or round(min(max(34 / (len(self.names) + 1) ** 0.5, 3), 7.5), 1)
 
     def inks(self) -> list[str]:
         """The colour of each handle."""

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from ..data import load
-from ..design.matrix import level_name
+from ..design.table import level_name
 from ..errors import LmteachError
 from ..linear import lm
 from ..text import counted, listed
 
 MOST_ROWS = 1000
+MOST_GROUPS = 8
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,14 @@ class Variables:
     kept: np.ndarray
     note: str
     fit: Any
+
+    def check_groups(self) -> None:
+        """Refuse more groups than a panel has room to set side by side."""
+        if len(self.levels) > MOST_GROUPS:
+            raise LmteachError(
+                f"There is room for {MOST_GROUPS} groups, but {self.xlabel!r} has "
+                f"{len(self.levels)}. Keep the rows of a few of them."
+            )
 
 
 def variables(
@@ -62,7 +71,8 @@ def variables(
     fit = fitter(formula, data)
     xlabel, x, levels = _explanatory(fit, formula, factor)
     y = fit.y
-    kept, note = sample(len(y), x if factor else None, most)
+    outcomes = pd.factorize(y)[0]  # a response of a few categories must not lose a rare one
+    kept, note = sample(len(y), x if factor else outcomes if outcomes.max() < 3 else None, most)
     if dropped := len(pd.DataFrame(data) if isinstance(data, dict) else data) - len(y):
         note += f"Left out for a missing value: {counted(dropped, 'row')}."
     rows = tuple(map(str, y.index[kept]))

@@ -4,28 +4,19 @@ Coordinates broadcast as numpy's do, so one mark holds any number of points, seg
 and costs the browser one element. Whatever is not finite is left out. Sizes are in pixels.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import ClassVar, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..plots.palette import DATA, FIT, INK, MUTED
 from .panels import Box
-from .primitives import Align, Label, Paint, Primitive, discs, rectangles, strokes
-
-OUTLINES = {
-    "square": [(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
-    "diamond": [(0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)],
-    "triangle": [(0, -1.3), (1.2, 0.9), (-1.2, 0.9)],
-    "cross": [(-1, -1), (1, 1), (0, 0), (1, -1), (-1, 1), (0, 0)],
-}
+from .primitives import Align, Label, Paint, Primitive, dots, rectangles, strokes
 
 
 @dataclass(frozen=True, kw_only=True)
-class Mark(ABC):
+class Mark:
     """What all marks share. A mark with a `label` appears in the legend."""
 
     colour: str = DATA
@@ -34,15 +25,19 @@ class Mark(ABC):
     opacity: float = 1
     dashed: bool = False
     label: str = ""
-    swatch: ClassVar[Literal["line", "dot", "area"]] = "line"
+
+    @property
+    def swatch(self) -> str:
+        """What stands for it in the legend: a "line", an "area" or a point's shape."""
+        return "area" if self.fill else "line"
 
     @property
     def paint(self) -> Paint:
         return Paint(self.colour, self.width, self.fill, self.opacity, self.dashed)
 
-    @abstractmethod
     def primitives(self, box: Box) -> Sequence[Primitive]:
         """The mark in pixels."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
@@ -55,7 +50,10 @@ class Points(Mark):
     size: ArrayLike = 4
     shape: str = "circle"
     hollow: bool = False
-    swatch = "dot"
+
+    @property
+    def swatch(self) -> str:
+        return self.shape
 
     @property
     def paint(self) -> Paint:
@@ -64,11 +62,8 @@ class Points(Mark):
         return Paint(self.colour, self.width, 1, self.opacity)
 
     def primitives(self, box: Box) -> Sequence[Primitive]:
-        centres, size = box.pixels(self.x, self.y).reshape(-1, 2), np.ravel(self.size)
-        if self.shape == "circle":
-            return [discs(centres, size, self.paint)]
-        corners = centres[:, None] + size[:, None, None] * np.array(OUTLINES[self.shape])
-        return [strokes(corners, self.paint, closed=True)]
+        centres = box.pixels(self.x, self.y).reshape(-1, 2)
+        return [dots(centres, np.ravel(self.size), self.shape, self.paint)]
 
 
 @dataclass(frozen=True)
@@ -94,7 +89,6 @@ class Polygon(Mark):
     _: KW_ONLY
     width: float = 1.5
     fill: float = 0.18
-    swatch = "area"
 
     def primitives(self, box: Box) -> Sequence[Primitive]:
         return [strokes(box.pixels(self.x, self.y), self.paint, closed=True)]
@@ -110,7 +104,6 @@ class Band(Mark):
     _: KW_ONLY
     colour: str = FIT
     fill: float = 0.18
-    swatch = "area"
 
     def primitives(self, box: Box) -> Sequence[Primitive]:
         low, high = box.pixels(self.x, self.low), box.pixels(self.x, self.high)
@@ -160,7 +153,6 @@ class Rects(Segments):
 
     width: float = 1
     fill: float = 0.18
-    swatch = "area"
 
     def primitives(self, box: Box) -> Sequence[Primitive]:
         corner, opposite = self.ends(box)
@@ -177,7 +169,6 @@ class Bars(Mark):
     span: ArrayLike = 0.8
     base: ArrayLike = 0
     fill: float = 0.8
-    swatch = "area"
 
     def primitives(self, box: Box) -> Sequence[Primitive]:
         x, half = np.asarray(self.x), np.asarray(self.span) / 2

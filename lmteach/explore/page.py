@@ -3,6 +3,7 @@
 Only the parts that have changed are sent to the browser.
 """
 
+import pickle
 from html import escape
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 from .controls import Button, Choice, Control, Play, Setting, Slider
 from .explorer import Explorer
 from .handles import Handles, Surface
+from .marks import Mark
 from .panels import WIDTH, Box
 from .scene import Readout
 from .svg import mark_svg, swatch_svg, themed
@@ -50,13 +52,16 @@ def shell(explorer: Explorer) -> str:
 <div class="lm-error" data-part="error" role="alert"></div>"""
 
 
-def frame(explorer: Explorer) -> dict[str, Any]:
-    """Every part but the backdrop."""
-    scene, legend = explorer.scene, explorer.scene.legend().items()
+def frame(explorer: Explorer, drawn: dict[str, tuple[Any, str]]) -> dict[str, Any]:
+    """Every part but the backdrop.
+
+    `drawn` keeps each mark's SVG from frame to frame, with what it was made from.
+    """
+    scene = explorer.scene
     parts: dict[str, Any] = {
         "controls": "".join(_control(i, control) for i, control in enumerate(explorer.offered)),
         "values": [_value(control, explorer.state) for control in explorer.offered],
-        "legend": "".join(f"<span>{swatch_svg(m)}{escape(label)}</span>" for label, m in legend),
+        "legend": "".join(_key(*item) for item in scene.legend().items()),
         "readouts": "".join(_readout(*item) for item in scene.gauges().items()),
         "comment": f'<div class="{"lm-alert" * bool(scene.alert)}">{escape(scene.comment)}</div>',
         "handles": [_handles(mark, box) for box, mark in explorer.grips()],
@@ -65,9 +70,18 @@ def frame(explorer: Explorer) -> dict[str, Any]:
     for k, (name, mark) in enumerate(scene.placed()):
         if isinstance(mark, Handles):
             layers[name] = "over"  # what follows the handles is drawn over them
-        elif name in explorer.boxes:  # a new panel comes only when the gesture ends
-            parts[f"{layers[name]} {k}"] = mark_svg(mark, explorer.boxes[name])
+        # A new panel comes only when the gesture ends.
+        elif name in explorer.boxes and not isinstance(mark, Surface):
+            part, box = f"{layers[name]} {k}", explorer.boxes[name]
+            source = box, type(mark), pickle.dumps(vars(mark))  # bytes compare as arrays cannot
+            if part not in drawn or drawn[part][0] != source:
+                drawn[part] = source, mark_svg(mark, box)
+            parts[part] = drawn[part][1]
     return parts
+
+
+def _key(label: str, mark: Mark) -> str:
+    return f"<span>{swatch_svg(mark.swatch, mark.paint)}{escape(label)}</span>"
 
 
 def _readout(label: str, readout: Readout) -> str:

@@ -8,10 +8,16 @@ const REPEATING = new Set(["carry", "slide", "tick"]);
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const NEIGHBOURS = { "[": -1, "]": 1 };
 
-function make(parent, tag, attributes = {}) {
-  const element = parent.appendChild(document.createElementNS(SVG, tag));
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+// Setting an attribute has its element painted again, even if the value is the same.
+function assign(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (element.getAttribute(name) !== `${value}`) element.setAttribute(name, value);
+  }
   return element;
+}
+
+function make(parent, tag, attributes = {}) {
+  return assign(parent.appendChild(document.createElementNS(SVG, tag)), attributes);
 }
 
 // The line to Python. Events go in order; of those that repeat and must wait, the newest wins.
@@ -71,9 +77,8 @@ function makeHandle(holder, tag, name) {
   return make(holder, tag, { "data-handle": name, tabindex: -1, ...role });
 }
 
-function paintSurface(holder, { name, box }) {
-  const rect = holder.firstChild ?? makeHandle(holder, "rect", name);
-  ["x", "y", "width", "height"].forEach((side, k) => rect.setAttribute(side, box[k]));
+function paintSurface(holder, { name, box: [x, y, width, height] }) {
+  assign(holder.firstChild ?? makeHandle(holder, "rect", name), { x, y, width, height });
 }
 
 function paintPoints(holder, { name, single, at, inks, ink, radius, hollow, picked }) {
@@ -87,17 +92,17 @@ function paintPoints(holder, { name, single, at, inks, ink, radius, hollow, pick
     const handle = holder.children[i] ?? makeHandle(holder, "g", single ? name : `${name}-${i}`);
     const colour = inks[ink.charCodeAt(i) - 48];
     const look = `${colour} ${radius} ${i === picked}`;
+    if (handle.look === look && handle.x === x && handle.y === y) return;
     if (handle.look !== look) {
-      handle.look = look;
       handle.style.color = colour;
       (handle.children[0] ?? make(handle, "circle", { class: "lm-reach" })).setAttribute("r", 2 * radius + 2);
       (handle.children[1] ?? make(handle, "circle", { class: "lm-dot" })).setAttribute("r", radius);
       handle.children[2]?.remove();
       if (i === picked) make(handle, "circle", { class: "lm-ring", r: radius + 4.5 });
     }
-    if (handle.x !== x || handle.y !== y) {
-      Object.assign(handle, { x, y }).setAttribute("transform", `translate(${x} ${y})`);
-    }
+    Object.assign(handle, { look, x, y });
+    // A transform on each handle would make the browser sort them all into layers in every frame.
+    for (const circle of handle.children) assign(circle, { cx: x, cy: y });
   });
 }
 
@@ -107,7 +112,7 @@ function paintValues(root, values, idle) {
     const [position, text] = values[control.dataset.control];
     if (control.type === "range") {
       if (idle) control.value = position; // never pull a slider back from under the hand
-      control.nextSibling.textContent = control.ariaValueText = text;
+      if (control.ariaValueText !== text) control.nextSibling.textContent = control.ariaValueText = text;
     } else if (control.type === "checkbox") {
       if (idle) control.checked = position === 1;
     } else if (control.tagName === "SELECT") {
@@ -123,7 +128,7 @@ function paintMark(group, markup) {
   const outlines = [];
   const rest = markup.replace(/<path d="([^"]*)"/g, (_, d) => outlines.push(d) && "<path");
   if (group.rest !== rest) group.innerHTML = group.rest = rest;
-  group.querySelectorAll("path").forEach((path, i) => path.setAttribute("d", outlines[i]));
+  group.querySelectorAll("path").forEach((path, i) => assign(path, { d: outlines[i] }));
 }
 
 function paint(root, parts) {

@@ -110,16 +110,6 @@ def labelled_ticks(ticks: Ticks, limits: Limits, bins: float) -> dict[float, str
     return {t: str(label) for t, label in ticks.items() if low - slack <= t <= high + slack}
 
 
-def shortened(text: str, most: float) -> str:
-    """Plain text, cut to so many characters.
-
-    >>> shortened("Intercept", 6)
-    'Inter…'
-    """
-    keep = max(int(most), 2)
-    return text if len(text) <= keep or isinstance(text, Tex) else text[: keep - 1] + "…"
-
-
 def arrange(
     panels: Sequence[Panel],
     layout: str | None,

@@ -9,6 +9,12 @@ from typing import Literal
 import numpy as np
 
 Align = Literal["left", "center", "right"]
+OUTLINES = {
+    "square": [(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
+    "diamond": [(0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)],
+    "triangle": [(0, -1.3), (1.2, 0.9), (-1.2, 0.9)],
+    "cross": [(-1, -1), (1, 1), (0, 0), (1, -1), (-1, 1), (0, 0)],
+}
 
 
 @dataclass(frozen=True)
@@ -31,8 +37,9 @@ class Strokes:
 
     def visible(self) -> tuple[np.ndarray, np.ndarray]:
         """The finite points, and which of them begin a new stroke."""
-        finite = np.isfinite(self.points).all(axis=1)
-        return self.points[finite], ~np.append(False, finite)[:-1][finite]
+        finite = np.isfinite(self.points[:, 0] + self.points[:, 1])
+        follows = np.concatenate([[False], finite])[:-1]
+        return self.points.compress(finite, axis=0), ~follows[finite]
 
 
 @dataclass(frozen=True)
@@ -78,3 +85,10 @@ def rectangles(corner: np.ndarray, opposite: np.ndarray, paint: Paint) -> Stroke
 def discs(centres: np.ndarray, radius: np.ndarray | float, paint: Paint) -> Discs:
     circles = np.column_stack([centres, np.broadcast_to(radius, len(centres))])
     return Discs(circles[np.isfinite(circles).all(axis=1)], paint)
+
+
+def dots(centres: np.ndarray, size: np.ndarray, shape: str, paint: Paint) -> Strokes | Discs:
+    """Circles, or one of the `OUTLINES` about each centre."""
+    if shape == "circle":
+        return discs(centres, size, paint)
+    return strokes(centres[:, None] + size[:, None, None] * OUTLINES[shape], paint, closed=True)

@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Iterable
-from html import escape
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,7 +18,7 @@ from PIL import Image
 
 from ..plots import describe
 from ..plots.palette import INK, PAPER
-from ..plots.png import small_png
+from ..plots.png import stored
 from .backdrop import any_script, draw_axes
 from .controls import Choice, Slider
 from .handles import Handles
@@ -46,15 +45,12 @@ def figure(explorer: "Explorer") -> Figure:
 
 
 def pictures(explorer: "Explorer") -> dict[str, str]:
-    """What a notebook stores: a small PNG, and the same in HTML, where it can have alt text."""
+    """The figure as a notebook stores it."""
     canvas = FigureCanvasAgg(figure(explorer))
     canvas.figure.set_dpi(90)
     with any_script():
         canvas.draw()
-    image = Image.fromarray(np.asarray(canvas.buffer_rgba()))
-    png, alt = small_png(image), escape(explorer.description)
-    html = f'<img alt="{alt}" width="{WIDTH}" src="data:image/png;base64,{png}">'
-    return {"image/png": png, "text/html": html}
+    return stored(Image.fromarray(np.asarray(canvas.buffer_rgba())), explorer.description, WIDTH)
 
 
 def _caption(explorer: "Explorer") -> tuple[list[Primitive], float]:
@@ -65,7 +61,8 @@ def _caption(explorer: "Explorer") -> tuple[list[Primitive], float]:
         room = 42 + 0.9 * LETTER * len(label)
         if across + room > WIDTH:
             across, down = 10, down + LINE
-        found += [*swatch(mark, across, down - 8), Label(across + 28, down, label, INK, 13, "left")]
+        found.append(swatch(mark.swatch, mark.paint, across, down - 8))
+        found.append(Label(across + 28, down, label, INK, 13, "left"))
         across += room
     down += LINE if found else 0
     settings: dict[str, object] = {}

@@ -1,15 +1,15 @@
 """Primitives as SVG. Each is one element, however many points it holds."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from html import escape
 
 import numpy as np
 
 from ..plots.palette import ON_DARK
-from .marks import Mark, Points
-from .panels import Box, Panel
-from .primitives import Discs, Label, Paint, Primitive, Strokes, discs, rectangles
+from .marks import Mark
+from .panels import Box
+from .primitives import Discs, Label, Paint, Primitive, Strokes, dots, rectangles
 
 ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 
@@ -29,23 +29,22 @@ def mark_svg(mark: Mark, box: Box) -> str:
     return (clipped if drawn else "") + "".join(element(p) for p in found if isinstance(p, Label))
 
 
-def swatch_svg(mark: Mark) -> str:
+@lru_cache
+def swatch_svg(kind: str, paint: Paint) -> str:
     """A sample of a mark for the legend."""
-    return f'<svg viewBox="0 0 24 16">{"".join(map(element, swatch(mark)))}</svg>'
+    return f'<svg viewBox="0 0 24 16">{element(swatch(kind, paint))}</svg>'
 
 
-def swatch(mark: Mark, across: float = 0, down: float = 0) -> Sequence[Primitive]:
-    """A sample of a mark in a space of 24 by 16 pixels with this top left corner."""
-    corner = np.array([[across, down]])
-    if isinstance(mark, Points):
-        sample = replace(mark, x=0.5, y=0.5, size=5)
-        return sample.primitives(Box(Panel("swatch"), across, down, 24, 16))
-    if mark.swatch == "dot":
-        return [discs(corner + np.array([12, 8]), 5, mark.paint)]
-    if mark.swatch == "area":
-        return [rectangles(corner + np.array([4, 2]), corner + np.array([20, 14]), mark.paint)]
-    paint = replace(mark.paint, width=min(mark.width, 4))
-    return [Strokes(corner + np.array([[2, 8], [22, 8]]), paint)]
+def swatch(kind: str, paint: Paint, across: float = 0, down: float = 0) -> Primitive:
+    """A "line", an "area" or a point's shape, in 24 by 16 pixels with this top left corner."""
+    centre = np.array([[across + 12, down + 8]])
+    if kind == "area":
+        return rectangles(centre - [8, 6], centre + np.array([8, 6]), paint)
+    if kind == "line":
+        return Strokes(
+            centre + np.array([[-10, 0], [10, 0]]), replace(paint, width=min(paint.width, 4))
+        )
+    return dots(centre, np.array([5]), kind, paint)
 
 
 def element(primitive: Primitive) -> str:
@@ -53,14 +52,19 @@ def element(primitive: Primitive) -> str:
         return _text(primitive)
     if isinstance(primitive, Discs):
         x, y, r = primitive.circles.T
-        # A circle is one arc that all but closes.
-        template = "M%.1f %.1fa%g %g 0 1 0 .01 0z" * len(x)
-        numbers = np.column_stack([x, y - r, r.round(1), r.round(1)])
+        template = "".join(map(_circle, r.round(1).tolist()))
+        numbers = np.column_stack([x, y - r])
     else:
         numbers, starts = primitive.visible()
         template = "".join(["M%.1f %.1f" if start else " %.1f %.1f" for start in starts.tolist()])
     path = template % tuple(numbers.ravel().tolist())
     return f'<path d="{path}" style="{_style(primitive.paint)}"/>' if path else ""
+
+
+@lru_cache
+def _circle(radius: float) -> str:
+    """The template for a circle that hangs from a point: one arc that all but closes."""
+    return f"M%.1f %.1fa{radius:g} {radius:g} 0 1 0 .01 0z"
 
 
 def _style(paint: Paint) -> str:

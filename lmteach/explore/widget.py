@@ -42,6 +42,7 @@ class ExplorerWidget(AnyWidget):
         self._explorer, self._answering = explorer, False
         self._boxes: list[Box] = []
         self._shown: dict[str, Any] = {}
+        self._drawn: dict[str, tuple[Any, str]] = {}
         super().__init__(shell=shell(explorer), opening=self._changes())
         self.on_msg(lambda _, event, buffers: self._tell(self.answer(event)))
 
@@ -73,7 +74,7 @@ class ExplorerWidget(AnyWidget):
         return {"view": event.get("view"), "stop": not go_on, "parts": parts}
 
     def _changes(self, error: str = "") -> dict[str, Any]:
-        parts = frame(self._explorer) | {"error": error}
+        parts = frame(self._explorer, self._drawn) | {"error": error}
         boxes = list(self._explorer.boxes.values())
         if boxes != self._boxes:
             parts["backdrop"] = backdrop_svg(boxes, self._explorer.height)

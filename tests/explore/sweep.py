@@ -13,7 +13,7 @@ from lmteach.explore.page import frame
 
 def on_screen(explorer):
     """All the text that changes: labels, readouts, comment and the values of sliders."""
-    parts = frame(explorer)
+    parts = frame(explorer, {})
     markup = " ".join(part for part in parts.values() if isinstance(part, str))
     sliders = " ".join(value[1] for value in parts["values"] if value)
     return html.unescape(re.sub(r"<[^>]*>", " ", markup)) + " " + sliders

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...linear.inference import critical_value
+from ...linear.least_squares import least_squares
+from ...linear.simulation import refits
 from ...plots.palette import FIT, MUTED, TRUTH
 from .. import Mark, Panel, Points, Rule, Segments, Tex
 
@@ -30,16 +32,11 @@ class Repeats:
 
 
 def repeats(X: np.ndarray, Y: np.ndarray) -> Repeats:
-    """Least squares for each column of Y on the two columns of X.
-
-    With X = QR, the slope's standard error is σ̂ / |R₂₂|.
-    """
-    Q, R = np.linalg.qr(X)
-    effects, df = Q.T @ Y, len(X) - 2
-    e = Y - Q @ effects
-    sigma2 = np.einsum("ij,ij->j", e, e) / df
-    se = np.sqrt(sigma2) / abs(R[1, 1])
-    return Repeats(np.linalg.solve(R, effects).T, sigma2, se, critical_value(0.95, df) * se)
+    """Least squares for each column of Y on the two columns of X."""
+    solved, df = least_squares(X, np.zeros(len(X))), len(X) - 2
+    coef, rss = refits(solved, Y.T)
+    se = np.sqrt(rss / df) * np.linalg.norm(solved.polished.T[1])  # (X′X)⁻¹ = TT′
+    return Repeats(coef, rss / df, se, critical_value(0.95, df) * se)
 
 
 def ladder_panel(limits: tuple[float, float], xlabel: str | Tex) -> Panel:

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import LmteachError
 from ...linear import lm
 from ...plots.palette import ACCENT, FIT, MUTED
+from ...text import shortened
 from .. import (
     Arrows,
     Cells,
@@ -28,12 +28,10 @@ from .. import (
     places,
     variables,
 )
-from ..panels import shortened
 from ..scene import written
 
 CODINGS = {"means": "cell means", "baseline": "baseline", "sum": "sum"}
 NAMES = [f"β{digit}" for digit in "₀₁₂₃₄₅₆₇₈"]  # β₀ is the intercept, and βₖ belongs to group k
-MOST_GROUPS = len(NAMES) - 1
 
 
 @dataclass(frozen=True)
@@ -52,11 +50,7 @@ def codings(formula: str | None = None, data: Any = None) -> Explorer:
     """
     given = variables(formula, data, example=("weight ~ group", "plantgrowth"), factor=True)
     levels, up = given.levels, padded(given.y, by=0.1)
-    if len(levels) > MOST_GROUPS:
-        raise LmteachError(
-            f"There is room for {MOST_GROUPS} groups, but {given.xlabel!r} has {len(levels)}. "
-            "Keep the rows of a few of them."
-        )
+    given.check_groups()
     ticks = {k: shortened(level, 48 / len(levels)) for k, level in enumerate(levels)}
 
     def as_in_lm(state: State) -> State:
@@ -113,8 +107,9 @@ def draw(state: State, given: Variables, up: tuple[float, float]) -> Scene:
         return replace(state, y=state.y + (to - means[k]) * (group == k))
 
     jitter = np.random.default_rng(0).uniform(-0.38, -0.1, len(group))
-    start, own = np.clip(level, *up), np.isin(at + 1, kept)
-    steps = [NAMES[k + 1] if own[k] else "" for k in at]
+    start, names = np.clip(level, *up), [NAMES[j] for j in kept]
+    rest = "−" + " − ".join(names[1:]) if len(at) < 4 else "−sum"
+    steps = [NAMES[k + 1] if k + 1 in kept else rest * (state.coding == "sum") for k in at]
     marks: list[Mark] = [
         Points(group + jitter, state.y, size=4 if len(group) < 100 else 2.5, opacity=0.6),
         Segments(at - 0.42, means, at + 0.3, means, colour=FIT, width=3, label="fitted means"),
@@ -124,7 +119,6 @@ def draw(state: State, given: Variables, up: tuple[float, float]) -> Scene:
     ]
     if state.coding != "means":
         marks.insert(0, Rule(y=level, colour=MUTED, width=1.5, dashed=True, label="intercept β₀"))
-    names = [NAMES[j] for j in kept]
 
     def column(values: np.ndarray, heading: str, x: tuple[float, float], **style: Any) -> Cells:
         numbers = [written(value, decimals) for value in values]
@@ -134,10 +128,10 @@ def draw(state: State, given: Variables, up: tuple[float, float]) -> Scene:
     tall = (max(0, 0.8 - 0.2 * len(at)), 0.95)
     product = [
         Cells(rows, numbers=".0f", rows=[shortened(name, 10) for name in given.levels],
-              columns=names, negative=MUTED, x=(0, 0.56), y=tall),
-        column(beta, "estimates", (0.61, 0.78), colour=ACCENT),
-        column(means, "fitted", (0.83, 1), colour=FIT),
-        Text([0.585, 0.805], np.mean(tall) - 0.03, ["×", "="], size=18),
+              columns=names, negative=MUTED, x=(0, 0.53), y=tall),
+        column(beta, "estimates", (0.57, 0.8), colour=ACCENT, rows=names),
+        column(means, "fitted", (0.84, 1), colour=FIT),
+        Text([0.585, 0.83], tall[1], ["×", "="], size=18, dy=-11),
     ]  # fmt: skip
     readouts = {name: Readout(b, decimals, ACCENT) for name, b in zip(names, beta, strict=True)}
     readouts["RSS"] = Readout(fit.rss, places([0, np.var(given.y) * len(group) / 10]))

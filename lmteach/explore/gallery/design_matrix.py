@@ -66,7 +66,10 @@ def design_matrix(formula: str | None = None, data: Any = None) -> Explorer:
     """
     given = variables(formula, data, example=("Volume ~ Girth", "trees"))
     x, y = given.x, given.y
+    # The origin is shown if it is near, since a curve with no constant term passes through it.
     across = padded(x, by=0.3)
+    if 0 < across[0] < np.ptp(x):
+        across = 0, across[1]
     shown = np.argsort(x, kind="stable")[
         np.unique(np.linspace(0, len(x) - 1, ROWS_SHOWN, dtype=int))
     ]
@@ -127,7 +130,8 @@ def draw(
             "data": [
                 Rule(y=0),
                 Rule(x=state.at, colour=ACCENT, dashed=True),
-                Segments(x, y, x, fitted, colour=RESIDUAL, width=1, label="residuals"),
+                Segments(x, y, x, fitted, colour=RESIDUAL, width=1 if len(x) <= 100 else 0.6,
+                         label="residuals"),
                 Points(x, y, size=4 if len(x) <= 100 else 2),
                 Line(grid, rows(grid, state.terms) @ beta, width=3, label="fitted mean"),
                 Handles("new", state.at, np.nan_to_num(height, nan=y.mean()), move=move, axis="x",

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import LmteachError
 from ...linear import lm
 from ...plots.palette import DATA, FIT, INK, RESIDUAL
 from .. import (
@@ -27,8 +26,7 @@ from .. import (
     variables,
     with_item,
 )
-
-MOST_GROUPS = 8
+from ..geometry import bell
 
 
 @dataclass(frozen=True)
@@ -48,11 +46,7 @@ def distributions(formula: str | None = None, data: Any = None) -> Explorer:
         formula, data, example=("childHeight ~ gender", "galton_families"), factor=True
     )
     group, count = given.x, len(given.levels)
-    if count > MOST_GROUPS:
-        raise LmteachError(
-            f"There is room for {MOST_GROUPS} groups, but {given.xlabel!r} has {count}. "
-            "Keep the rows of a few of them."
-        )
+    given.check_groups()
     X = np.eye(count)[group]
     fit = lm(X=X, y=given.y)
     means, measured = fit.coef.to_numpy(), fit.residuals.to_numpy()
@@ -116,12 +110,11 @@ def histogram(values: np.ndarray, width: float) -> tuple[np.ndarray, np.ndarray]
 def beside_a_bell(values: np.ndarray, width: float, colour: str) -> list[Mark]:
     """A histogram, and the normal curve with the same mean, variance and area."""
     bars = Bars(*histogram(values, width), span=0.92 * width, colour=colour)
-    z, sd = np.linspace(-4, 4, 81), values.std()
-    if sd < width / 100:
+    if values.std() < width / 100:
         return [bars]
-    bell = len(values) * width * np.exp(-(z**2) / 2) / (sd * np.sqrt(2 * np.pi))
+    x, density = bell(values.mean(), values.std())
     label = "normal curve with the same mean and variance"
-    return [bars, Line(values.mean() + sd * z, bell, colour=INK, width=2, label=label)]
+    return [bars, Line(x, len(values) * width * density, colour=INK, width=2, label=label)]
 
 
 def draw(

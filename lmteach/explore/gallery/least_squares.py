@@ -71,8 +71,6 @@ class Problem:
 class Squares(Segments):
     """On each upright segment, a square that is square on screen whatever the axes' scales."""
 
-    swatch = "area"
-
     def primitives(self, box: Box) -> Sequence[Primitive]:
         start, end = self.ends(box)
         return [rectangles(start, end + (start - end)[..., ::-1], self.paint)]

@@ -109,21 +109,22 @@ def draw(state: State, grid: np.ndarray, first: list[np.ndarray], decimals: str)
     fit, curve = fitted(state, grid)
     x, y, i = state.x, state.y, state.picked
     h, row, y_hat = fit.leverage.to_numpy(), fit.hat_row(i), fit.fitted.to_numpy()
-    span = np.ptp(grid) * np.clip(0.6 / len(x), 0.004, 0.026)
+    span, crowded = np.ptp(grid) * min(0.6 / len(x), 0.026), len(x) > 100
 
     def bars(heights: np.ndarray) -> list[Mark]:
         return [
-            Bars(x, heights, span=span),
+            Segments(x, 0, x, heights, width=0.7) if crowded else Bars(x, heights, span=span),
             Bars(x[i], heights[i], span=max(span, np.ptp(grid) / 70), colour=ACCENT, fill=1),
             Text(x[i], heights[i], f"{heights[i]:.3f}", dy=11, size=13, bold=True),
         ]
 
-    line, crowded = Line(grid, curve, width=3, label="least squares fit"), len(x) > 100
+    line = Line(grid, curve, width=3, label="least squares fit")
     points = Handles(
         "point", x, y, picked=i, axis="y" if state.hold_x else None,
         move=move, press=pick, add=add, remove=remove,
     )  # fmt: skip
-    comment, alert = commentary(state, fit.rank, h[i])
+    moved = not np.array_equal(curve, first[state.degree])
+    comment, alert = commentary(state, fit.rank, h[i], moved)
     return Scene(
         marks={
             "data": [
@@ -147,7 +148,7 @@ def draw(state: State, grid: np.ndarray, first: list[np.ndarray], decimals: str)
     )  # fmt: skip
 
 
-def commentary(state: State, rank: int, h: float) -> tuple[str, bool]:
+def commentary(state: State, rank: int, h: float, moved: bool) -> tuple[str, bool]:
     """What to notice, and whether something has broken down."""
     if rank <= state.degree:
         return (
@@ -158,7 +159,7 @@ def commentary(state: State, rank: int, h: float) -> tuple[str, bool]:
         return "With leverage 1, the fit passes through this point wherever you put it.", True
     return (
         f"Raise the picked point ({state.rows[state.picked]}) by 1 and its fitted value rises by "
-        f"{h:.3f}. No y appears in H, so no bar moves unless an x does."
+        f"{h:.3f}." + " No y appears in H, so no bar moves unless an x does." * moved
     ), False
 
 

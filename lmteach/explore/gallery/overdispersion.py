@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from ...data import load
-from ...design import specify
 from ...errors import LmteachError
 from ...generalized import glm
 from ...linear.inference import critical_value
@@ -105,8 +104,8 @@ def overdispersion(formula: str | None = None, data: Any = None) -> Explorer:
         ),
         note=note,
         state=State(),
-        draw=partial(draw, fit=fit, poisson=poisson, shown=shown, seen=(means, seen),
-                     grip=grip, move=move),
+        draw=partial(draw, fit=fit, poisson=poisson, shown=shown, narrow=limits[0],
+                     seen=(means, seen), grip=grip, move=move),
         panels=[
             Panel("variance", (0, right), (0, top), title="Variance among rows with like means",
                   xlabel="mean", ylabel="variance"),
@@ -123,8 +122,7 @@ def counts(formula: str | None, data: Any) -> tuple[Any, Any, Any, dict[int, str
     if formula is None and data is None:
         formula, data = "Days ~ Eth + Sex + Age + Lrn", load("quine")
     fit = glm(formula, data, family="poisson")
-    X, y = fit.X.to_numpy(), fit.y.to_numpy()
-    offset = specify(formula, data, None, None, None, None, "baseline").offset
+    X, y, offset = fit.X.to_numpy(), fit.y.to_numpy(), fit.offset.to_numpy()
     if X.shape[1] > MOST_COLUMNS:
         raise LmteachError(
             f"There is room for {MOST_COLUMNS} coefficients, but {formula!r} has {X.shape[1]}. "
@@ -133,7 +131,7 @@ def counts(formula: str | None, data: Any) -> tuple[Any, Any, Any, dict[int, str
     names = dict(list(enumerate(fit.X.columns))[fit.design.intercept and X.shape[1] > 1 :])
     rarest = np.argmax((X != 0) / np.count_nonzero(X, axis=0).clip(min=1), axis=1)
     kept, note = sample(len(y), groups=rarest)
-    return X[kept], y[kept], None if offset is None else offset[kept], names, note
+    return X[kept], y[kept], offset[kept], names, note
 
 
 def round_ratios(logs: np.ndarray) -> dict[float, str]:
@@ -149,15 +147,17 @@ def draw(
     fit: Callable[..., Any],
     poisson: Any,
     shown: list[int],
+    narrow: np.ndarray,
     seen: tuple[np.ndarray, np.ndarray],
     grip: float,
     move: Callable[..., State],
 ) -> Scene:
+    """`narrow` holds the Poisson fit's intervals, and `seen` the bins' means and variances."""
     now, phi = (poisson, state.phi) if state.quasi else (fit(k=state.k), 1)
     beta, rows = now.coef.to_numpy()[shown], np.arange(len(shown))
     critical = critical_value(0.95, now.df_residual if state.quasi else np.inf)
     reach = critical * np.sqrt(phi) * now.se.to_numpy()[shown]
-    low, high = poisson.conf_int().to_numpy()[shown].T
+    low, high = narrow.T
     spread = np.sum(now.pearson_residuals.to_numpy() ** 2) / phi / now.df_residual
     mu = np.linspace(0, 1.5 * grip, 60)
     name = "quasi-Poisson" if state.quasi else "negative binomial"

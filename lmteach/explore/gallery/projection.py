@@ -3,6 +3,7 @@
 The picture is drawn in axes for which the plane of straight lines is level, so that e is upright.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -38,6 +39,8 @@ COMMENTS = {
 }
 FRAME = np.array([[1, 1, 1], [-1, 0, 1], [1, -2, 1]]) / np.sqrt([[3], [2], [6]])
 CENTRE = np.array([0.2, 0.6, 2.2])  # the point about which the picture turns
+REACH = np.array([6.4, 3.5])  # of the panel, across and up from its middle
+Camera = Callable[[np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -52,11 +55,16 @@ def design(x: np.ndarray, p: int) -> np.ndarray:
     return np.vander(x, p, increasing=True)
 
 
-def seen(state: State, points: np.ndarray) -> np.ndarray:
-    """The page's x and y for points whose last axis holds (y₁, y₂, y₃)."""
+def camera(state: State, in_view: np.ndarray) -> Camera:
+    """What gives the page's x and y for points whose last axis holds (y₁, y₂, y₃).
+
+    It stands back if it must, to keep the points `in_view` inside the panel.
+    """
     cos, sin = np.cos(state.around), np.sin(state.around)
     up = [-sin * np.sin(state.above), cos * np.sin(state.above), np.cos(state.above)]
-    return np.moveaxis((points - CENTRE) @ FRAME.T @ np.transpose([[cos, sin, 0], up]), -1, 0)
+    lens = FRAME.T @ np.transpose([[cos, sin, 0], up])
+    lens /= max(1, (abs((in_view - CENTRE) @ lens) / (0.93 * REACH)).max())
+    return lambda points: np.moveaxis((points - CENTRE) @ lens, -1, 0)
 
 
 def turn(state: State, dx: float, dy: float) -> State:
@@ -72,37 +80,44 @@ def fit_again(state: State) -> State:
     return replace(state, y=lm(X=design(X_VALUES, state.p), y=state.y).fitted.to_numpy())
 
 
-def model_space(state: State, beta: np.ndarray) -> list[Mark]:
-    """The vectors Xβ, as far out as β̂. A plane is ruled at whole values of β₀ and β₁."""
-    if state.p == 1:
-        return [Line(*seen(state, np.outer([-4, 7], np.ones(3))), width=6, opacity=0.3)]
-    if state.p == 3:
-        return []
+def ruled(beta: np.ndarray) -> np.ndarray:
+    """A net of the vectors Xβ at whole values of β₀ and β₁, as far out as β̂."""
     b0, b1 = (np.arange(min(-1, np.floor(b)), max(3, np.ceil(b)) + 1) for b in beta.round(6))
-    net = np.stack(np.meshgrid(b0, b1), axis=-1) @ design(X_VALUES, 2).T
+    return np.stack(np.meshgrid(b0, b1), axis=-1) @ design(X_VALUES, 2).T
+
+
+def model_space(p: int, net: np.ndarray, seen: Camera) -> list[Mark]:
+    """The vectors Xβ: a line, a plane, or all of space."""
+    if p == 1:
+        return [Line(*seen(np.outer([-4, 7], np.ones(3))), width=6, opacity=0.3)]
+    if p == 3:
+        return []
     corners = net[[0, 0, -1, -1], [0, -1, -1, 0]]
     return [
-        Polygon(*seen(state, corners), colour=FIT, width=1, fill=0.12, label="the vectors Xβ"),
-        *(Line(*seen(state, n), width=0.7, opacity=0.35) for n in (net, net.swapaxes(0, 1))),
+        Polygon(*seen(corners), colour=FIT, width=1, fill=0.12, label="the vectors Xβ"),
+        *(Line(*seen(n), width=0.7, opacity=0.35) for n in (net, net.swapaxes(0, 1))),
     ]
 
 
 def space(state: State, y_hat: np.ndarray, beta: np.ndarray) -> list[Mark]:
     y, e = state.y, state.y - y_hat
-    origin, tip, foot = seen(state, np.array([np.zeros(3), y, y_hat])).T
-    axes, columns = seen(state, 3 * np.eye(3)), seen(state, design(X_VALUES, min(state.p, 2)).T)
-    names, middle = seen(state, 3.3 * np.eye(3)), (tip + foot) / 2
+    net = ruled(beta) if state.p == 2 else np.empty((0, 3))
+    seen = camera(state, np.vstack([net.reshape(-1, 3), 3.3 * np.eye(3), y, y_hat]))
+    origin, tip, foot = seen(np.array([np.zeros(3), y, y_hat])).T
+    axes, columns = seen(3 * np.eye(3)), seen(design(X_VALUES, min(state.p, 2)).T)
+    names, middle = seen(3.3 * np.eye(3)), (tip + foot) / 2
     marks = [
-        *model_space(state, beta),
+        *model_space(state.p, net, seen),
         Segments(*origin, *axes, colour=MUTED, width=1, dashed=True),
-        Text(names[0], names[1], ["y₁", "y₂", "y₃"], colour=MUTED),
+        Text(names[0, :2], names[1, :2], ["y₁", "y₂"], colour=MUTED, dx=7),
+        Text(names[0, 2], names[1, 2], "y₃", colour=MUTED, dx=-4),
         Arrows(*origin, *columns, colour=INK, width=1.5),
         Text(columns[0], columns[1], ["1", "x"][: state.p], dx=-8, dy=-10, bold=True),
     ]
     if min(lengths := np.linalg.norm([e, y_hat], axis=1)) > 0.4:
         rise, back = 0.35 * e / lengths[0], -0.35 * y_hat / lengths[1]
         square = y_hat + np.array([rise, rise + back, back])
-        marks.append(Line(*seen(state, square), colour=INK, width=1.2))
+        marks.append(Line(*seen(square), colour=INK, width=1.2))
     if np.linalg.norm(tip - foot) > 0.7:
         marks.append(Text(middle[0], middle[1], "e", colour=RESIDUAL, dx=14, size=18, bold=True))
     return [
@@ -153,7 +168,7 @@ def projection() -> Explorer:
         panels=[
             Panel("data", (-1.4, 1.4), (-1.5, 5.5), title="Three points", xlabel="x", ylabel="y",
                   xticks=X_VALUES),
-            Panel("space", (-6.4, 6.4), (-3.5, 3.5), title="One point in three dimensions",
+            Panel("space", *np.outer(REACH, [-1, 1]), title="One point in three dimensions",
                   equal=True, axes=False),
         ],
         widths=(1, 2.1),

@@ -1,7 +1,7 @@
 """Randomization: the units keep their responses, and only the labels move."""
 
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,6 @@ from .. import (
     Line,
     Mark,
     Panel,
-    Play,
     Readout,
     Rule,
     Scene,
@@ -32,27 +31,34 @@ from .. import (
     variables,
     with_item,
 )
+from ..controls import counting
 
 MOST_SHUFFLES = 20_000
+BATCH = 1000
 MOST_UNITS = 90
 SHOWN = 5  # labels whose covariances are drawn
 BINS = 32
+SHUFFLE = "Shuffle once", "Keep shuffling"
 
 
 @dataclass(frozen=True)
 class State:
     y: np.ndarray
     replicates: int
-    shuffles: int = 300
+    shuffles: int
     as_run: bool = True  # whether the units wear the labels that they really had
 
 
-def randomization(formula: str | None = None, data: Any = None) -> Explorer:
+def randomization(formula: str | None = None, data: Any = None, *, shuffles: int = 300) -> Explorer:
     """Shuffle the treatments among fixed units, and watch the covariance and the F ratios pile up.
+
+    It opens with so many `shuffles` already made.
 
     >>> round(randomization().readouts["Observed F"], 3)
     4.846
     """
+    if shuffles not in range(MOST_SHUFFLES + 1):
+        raise LmteachError(f"shuffles is a count from 0 to {MOST_SHUFFLES:,}, not {shuffles!r}.")
     given = variables(
         formula, data, ("weight ~ group", "plantgrowth"), factor=True, most=MOST_UNITS
     )
@@ -62,9 +68,13 @@ def randomization(formula: str | None = None, data: Any = None) -> Explorer:
     given = replace(given, y=given.y.astype(float))
     up, most = padded(given.y, by=0.3), int(sizes.max())
 
-    @cache
-    def orders(n: int) -> np.ndarray:
-        return Units("unit", unit=n).shuffle(np.arange(n), MOST_SHUFFLES, seed=1)
+    @lru_cache(maxsize=32)
+    def batch(n: int, k: int) -> np.ndarray:
+        return Units("unit", unit=n).shuffle(np.arange(n), BATCH, seed=1 + k)
+
+    def orders(n: int, count: int) -> np.ndarray:
+        """The first few shuffles of n units, which are made only as they are needed."""
+        return np.vstack([batch(n, k) for k in range(count // BATCH + 1)])[:count]
 
     def panels(state: State) -> list[Panel]:
         null = reference(given, state)
@@ -77,11 +87,6 @@ def randomization(formula: str | None = None, data: Any = None) -> Explorer:
                   xlabel="F", yticks=[]),
         ]  # fmt: skip
 
-    def more(state: State, growth: float = 1.0) -> State | None:
-        shuffles = min(int(state.shuffles * growth) + 1, MOST_SHUFFLES)
-        done = state.shuffles == MOST_SHUFFLES
-        return None if done else replace(state, shuffles=shuffles, as_run=False)
-
     fewer = [Slider("replicates", "Units per treatment", range(2, most + 1))] if most > 2 else []
     return Explorer(
         title="Randomization",
@@ -92,14 +97,13 @@ def randomization(formula: str | None = None, data: Any = None) -> Explorer:
             "F ratios under the curve of the F distribution, with the observed F marked."
         ),
         note=given.note,
-        state=State(given.y, most),
+        state=State(given.y, most, int(shuffles)),
         draw=partial(draw, given=given, orders=orders),
         panels=panels,
         widths=(8, 8, 8),
         height=340,
         controls=[
-            Button("Shuffle once", lambda state: more(state) or state),
-            Play("Keep shuffling", partial(more, growth=1.04), per_second=20),
+            *counting("shuffles", MOST_SHUFFLES, SHUFFLE, lag=25, per_second=20, as_run=False),
             Button("Start again", lambda state: replace(state, shuffles=0, as_run=True)),
             *fewer,
         ],
@@ -133,7 +137,7 @@ def bins(null: Reference) -> tuple[np.ndarray, np.ndarray]:
 def draw(state: State, given: Variables, orders: Any) -> Scene:
     null, used, count = reference(given, state), in_use(given, state), state.shuffles
     n, varies = len(used), bool(null.y.any())
-    drawn = orders(n)[:count]
+    drawn = orders(n, count)
     errors = null.y[drawn]
     squares, observed = null.squares(errors), float(null.F(null.observed))
     labels = null.labels if state.as_run else null.labels[drawn[-1].argsort()]

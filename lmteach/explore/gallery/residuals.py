@@ -1,5 +1,6 @@
 """What each fault in a model does to its residuals, and whether the eye can tell it from chance."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -28,6 +29,8 @@ from .. import (
     padded,
     variables,
 )
+from ..panels import Box
+from ..primitives import Primitive
 
 X_VALUES = np.linspace(0, 10, 60)
 PLOTS = 10  # in a line-up
@@ -46,6 +49,13 @@ class State:
     quantiles: bool = False
     guess: int | None = None
     score: tuple[int, int] = (0, 0)  # found, and tried
+
+
+class Pinned(Points):
+    """Points that wait at the panel's edge, for the axes grow only when a slider is let go."""
+
+    def primitives(self, box: Box) -> Sequence[Primitive]:
+        return Points.primitives(replace(self, y=box.nearest(self.x, self.y)[1]), box)
 
 
 def residuals(formula: str | None = None, data: Any = None) -> Explorer:
@@ -111,7 +121,7 @@ def plot(x: np.ndarray, r: np.ndarray, quantiles: bool, size: float) -> list[Mar
         ranks = np.where(np.isnan(r), np.nan, r.argsort(kind="stable").argsort() + 1)
         x = ndtri((ranks - 0.375) / (np.isfinite(r).sum() + 0.25))
     size *= min(1, (100 / len(r)) ** 0.3)
-    return [Rule(y=0, slope=int(quantiles)), Points(x, r, colour=RESIDUAL, size=size)]
+    return [Rule(y=0, slope=int(quantiles)), Pinned(x, r, colour=RESIDUAL, size=size)]
 
 
 def draw(state: State) -> Scene:

@@ -16,7 +16,6 @@ from .. import (
     Explorer,
     Line,
     Panel,
-    Play,
     Points,
     Readout,
     Rule,
@@ -28,6 +27,7 @@ from .. import (
     places,
     variables,
 )
+from ..controls import counting
 from ._repeats import RUNGS, SAMPLES, Repeats, ladder, ladder_panel, repeats
 
 SEED = 8
@@ -136,15 +136,10 @@ def sampling(formula: str | None = None, data: Any = None) -> Explorer:
         controls=[
             Choice("errors", "Errors", list(ERRORS)),
             Slider("n", "Points, n", sizes),
-            Button("One more", lambda state: more(state, 1) or state),
-            Play("Keep sampling", lambda state: more(state, 1 + state.count // 60), per_second=20),
+            *counting("count", SAMPLES, ("One more", "Keep sampling"), lag=60, per_second=20),
             Button(f"All {SAMPLES:,}", lambda state: replace(state, count=SAMPLES)),
         ],
     )
-
-
-def more(state: State, step: int) -> State | None:
-    return replace(state, count=min(state.count + step, SAMPLES)) if state.count < SAMPLES else None
 
 
 def draw(state: State, world: World, samples: Samples) -> Scene:

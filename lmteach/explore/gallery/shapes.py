@@ -27,6 +27,7 @@ from .. import (
     Slider,
     Toggle,
 )
+from ..geometry import bell
 
 STATIONS = np.linspace(0, 4, 5)  # the x's at which a density is drawn
 
@@ -172,9 +173,8 @@ def draw(state: State) -> Scene:
     ]
     comment = "Each density is scaled to fit, so compare their widths and shapes."
     if state.normal:
-        z = np.linspace(-4, 4, 81)
-        bell = np.exp(-(z**2) / 2) / (sd * np.sqrt(2 * np.pi) * height[-1])
-        density.append(Line(mu + sd * z, bell, colour=MUTED, label="normal"))
+        at, normal = bell(mu, sd)
+        density.append(Line(at, normal / height[-1], colour=MUTED, label="normal"))
         outside = 1 - np.diff(special.ndtr((bounds - mu) / sd))[0]
         comment = f"A normal with this mean and variance puts {outside:.1%} on impossible values."
     return Scene(

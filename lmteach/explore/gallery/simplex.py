@@ -12,7 +12,7 @@ from ...design.table import level_name
 from ...errors import LmteachError
 from ...generalized import glm
 from ...plots.palette import ACCENT, BLUE, GREEN, INK, MUTED, PURPLE
-from ...text import listed
+from ...text import listed, shortened
 from .. import (
     Button,
     Choice,
@@ -33,7 +33,6 @@ from .. import (
     variables,
     with_item,
 )
-from ..panels import shortened
 
 COLOURS = (BLUE, GREEN, PURPLE)
 CORNERS = np.array([[0, 1, 0.5], [0, 0, np.sqrt(0.75)]])  # a column for each category

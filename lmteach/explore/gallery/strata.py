@@ -10,13 +10,11 @@ import pandas as pd
 from ...plots.palette import DATA, FIT, GREEN, INK, MUTED
 from ...randomization import Units
 from .. import (
-    Button,
     Cells,
     Choice,
     Explorer,
     Mark,
     Panel,
-    Play,
     Readout,
     Rects,
     Scene,
@@ -25,6 +23,8 @@ from .. import (
     Text,
     Toggle,
 )
+from ..controls import counting
+from .randomization import SHUFFLE
 
 MOST_SHUFFLES = 10_000
 BY_ROWS = np.arange(16)
@@ -104,11 +104,6 @@ def strata() -> Explorer:
     >>> strata().set(design="latin").readouts["Randomizations"]
     576
     """
-
-    def more(state: State, growth: float = 1.0) -> State | None:
-        shuffles = min(int(state.shuffles * growth) + 1, MOST_SHUFFLES)
-        return None if state.shuffles == MOST_SHUFFLES else replace(state, shuffles=shuffles)
-
     names: dict[Any, str] = {key: design.name for key, design in DESIGNS.items()}
     return Explorer(
         title="Strata",
@@ -129,8 +124,7 @@ def strata() -> Explorer:
         height=320,
         controls=[
             Choice("design", "Design", names, then=partial(replace, shuffles=1)),
-            Button("Shuffle once", lambda state: more(state) or state),
-            Play("Keep shuffling", partial(more, growth=1.1), per_second=8),
+            *counting("shuffles", MOST_SHUFFLES, SHUFFLE, lag=10, per_second=8),
             Slider("patches", "Patches", np.linspace(0, 3, 31), show=".1f"),
             Slider("slope", "Slope", np.linspace(0, 2, 21), show=".1f"),
             Toggle("exact", "Exact"),

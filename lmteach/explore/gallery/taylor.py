@@ -1,10 +1,13 @@
 """Taylor's theorem: through a small enough window, a smooth curve is a polynomial."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from math import factorial
 
 import numpy as np
 
+from ...data import load
+from ...linear import lm
 from ...plots.palette import ACCENT, FIT, RESIDUAL, TRUTH
 from .. import (
     Band,
@@ -24,12 +27,32 @@ from .. import (
 
 ACROSS, UP = (0.0, 1.2), (0.0, 280.0)
 NARROWEST, WIDEST = 0.025, 1.6
-V, K = 213, 0.064  # the enzyme's greatest rate, and the concentration that gives half of it
 CORNER = 0.4
+
+
+@cache
+def enzyme_law() -> np.ndarray:
+    """V and K in the rate Vx/(K + x), by least squares on the cells treated with puromycin.
+
+    Each pass fits the residuals to the rate's derivatives in V and K, which is Taylor's idea too.
+
+    >>> enzyme_law().round(3).tolist()
+    [212.684, 0.064]
+    """
+    x, y = load("puromycin").query("state == 'treated'")[["conc", "rate"]].to_numpy().T
+    theta = np.array([y.max(), x.min()])
+    for _ in range(12):
+        V, K = theta
+        share = x / (K + x)
+        theta += lm(
+            X=np.column_stack([share, -V * share / (K + x)]), y=y - V * share
+        ).coef.to_numpy()
+    return theta
 
 
 def enzyme(x: np.ndarray, k: int) -> np.ndarray:
     """The kth derivative of Vx/(K + x) = V − VK/(K + x)."""
+    V, K = enzyme_law()
     return V * (k == 0) - V * K * (-1) ** k * factorial(k) / (K + x) ** (k + 1)
 
 
@@ -61,7 +84,7 @@ def taylor() -> Explorer:
 
     >>> explorer = taylor()
     >>> [round(explorer.set(width=w).readouts["Largest gap"], 2) for w in (0.4, 0.1, 0.05)]
-    [25.09, 0.82, 0.19]
+    [25.07, 0.82, 0.19]
     """
     return Explorer(
         title="A curve through a window",
@@ -99,7 +122,7 @@ def draw(state: State) -> Scene:
     edges = np.clip([a - half, a + half], *ACROSS)
     whole, x = np.linspace(*ACROSS, 241), np.linspace(edges[0], edges[1], 121)
     true, near = g(x, 0), polynomial(state, x)
-    low, high = padded(true, near)
+    (low, high), gap = padded(true, near), abs(true - near).max()
 
     def curves(x: np.ndarray, true: np.ndarray, near: np.ndarray) -> list[Mark]:
         return [
@@ -125,7 +148,7 @@ def draw(state: State) -> Scene:
         readouts={
             "Centre a": Readout(a, ".3f"),
             "Parameters p": state.degree + 1,
-            "Largest gap": Readout(abs(true - near).max(), ",.4f", RESIDUAL),
+            "Largest gap": Readout(gap, None if gap > 1e-9 else ".0f", RESIDUAL),
         },
         comment=comment,
         alert=alert,
@@ -134,6 +157,8 @@ def draw(state: State) -> Scene:
 
 def commentary(state: State, edges: np.ndarray) -> tuple[str, bool]:
     """What to notice, and whether the theorem's condition has failed."""
+    if state.curve != "corner" and state.width == State.width:
+        return "The polynomial matches the curve at a. Change the width, and watch the gap.", False
     if state.curve != "corner":
         return (
             "Once the window is narrow, halving its width divides the gap by about "

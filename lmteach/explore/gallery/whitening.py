@@ -19,26 +19,29 @@ from .. import (
     Slider,
     ellipse,
 )
+from ..geometry import bell
 from ._repeats import RUNGS, SAMPLES, ladder, ladder_panel, repeats
 
 YEARS = np.arange(1875, 1973)
 X = np.vander((YEARS - YEARS.mean()) / 100, 2, increasing=True)  # so slopes are per century
 STOPS = np.linspace(-0.6, 0.9, 76)
+TRUE = Slider("rho", "True ρ", STOPS, show=".2f")
 PAIRS = 400
 REACH = 4.0  # of the axes for the slope
 
 
 @dataclass(frozen=True)
 class State:
-    rho: float = 0.8
+    rho: float
     assumed: float = 0.0
-    shown: int = 79  # a lake that happens to fall much as Lake Huron does
+    shown: int = 663  # it falls much as Lake Huron does, and ends a typical run of 40
 
 
-def whitening() -> Explorer:
+def whitening(rho: float = 0.8) -> Explorer:
     """Fit trends to 1,000 series that have none, whose errors have Gᵢⱼ = ρ^|i − j| and σ = 1.
 
-    Each is whitened by the G of an assumed ρ; assuming 0 is ordinary least squares.
+    It opens at the true `rho`. Each series is whitened by the G of an assumed ρ; assuming 0 is
+    ordinary least squares.
 
     >>> explorer = whitening()
     >>> explorer.readouts["True coverage"] < 0.55
@@ -46,37 +49,44 @@ def whitening() -> Explorer:
     >>> round(explorer.set(assumed=0.8).readouts["True coverage"], 2)
     0.95
     """
-    slopes, unit = (-REACH, REACH), "slope (ft per century)"
+    TRUE.check(rho)
     return Explorer(
         title="Correlated errors",
         instruction="These lakes have no trend. Move the true ρ, then bring the assumed ρ to it.",
         description=(
             "One of 1,000 simulated lakes with no trend, and a histogram of their fitted slopes, "
-            "centred on zero but far wider than the standard errors claim. Neighbouring errors "
-            "lie in a tilted ellipse, and about half of the 95% intervals miss zero."
+            "centred on zero. At ρ = 0.8 it is far wider than the standard errors claim: "
+            "neighbouring errors lie in a tilted ellipse, and about half of the 95% intervals "
+            "miss zero."
         ),
-        state=State(),
+        state=State(rho),
         draw=draw,
-        panels=[
-            Panel("series", (1873, 1974), (-3.6, 3.6), title="One lake, year by year",
-                  ylabel="level (ft)", yticks=[-2, 0, 2]),
-            Panel("slopes", slopes, (0, 1.15), title="The slopes of 1,000 lakes", xlabel=unit,
-                  yticks=[]),
-            Panel("pairs", (-4, 4), (-4, 4), title="Errors, after whitening",
-                  xlabel="one year", ylabel="the next year", equal=True),
-            ladder_panel(slopes, unit),
-        ],
+        panels=panels,
         layout="series pairs ladder; slopes pairs ladder",
         widths=(9, 8, 6),
         heights=(10, 11),
         height=340,
         controls=[
-            Slider("rho", "True ρ", STOPS, show=".2f"),
+            TRUE,
             Slider("assumed", "Assumed ρ", STOPS, show=".2f"),
             Button("Assume the truth", lambda state: replace(state, assumed=state.rho)),
             Button("Another lake", lambda state: replace(state, shown=(state.shown + 1) % SAMPLES)),
         ],
-    )  # fmt: skip
+    )
+
+
+def panels(state: State) -> list[Panel]:
+    slopes, unit = (-REACH, REACH), "slope (ft per century)"
+    errors = "Errors, after whitening" if state.assumed else "Errors of successive years"
+    return [
+        Panel("series", (1873, 1974), (-3.6, 3.6), title="One lake, year by year",
+              ylabel="level (ft)", yticks=[-2, 0, 2]),
+        Panel("slopes", slopes, (0, 1.15), title="The slopes of 1,000 lakes", xlabel=unit,
+              yticks=[]),
+        Panel("pairs", (-4, 4), (-4, 4), title=errors, xlabel="one year", ylabel="the next year",
+              equal=True),
+        ladder_panel(slopes, unit),
+    ]  # fmt: skip
 
 
 @cache
@@ -113,8 +123,7 @@ def draw(state: State) -> Scene:
 
     # Both shapes have the same area, and the taller just fills the panel.
     density, edges = np.histogram(fits.slope, np.linspace(-4 * sd, 4 * sd, 25), density=True)
-    grid, scale = np.linspace(-4, 4, 61), np.sqrt(2 * np.pi) * min(sd, claimed)
-    bell = scale * np.exp(-(grid**2) / 2) / (np.sqrt(2 * np.pi) * claimed)
+    (grid, claim), scale = bell(0, claimed), np.sqrt(2 * np.pi) * min(sd, claimed)
     return Scene(
         marks={
             "series": [
@@ -124,7 +133,7 @@ def draw(state: State) -> Scene:
             ],
             "slopes": [
                 Bars(edges[:-1] + sd / 6, scale * density, span=sd / 3, colour=FIT, fill=0.55),
-                Line(claimed * grid, bell, colour=INK, width=1.5,
+                Line(grid, scale * claim, colour=INK, width=1.5,
                      label="spread that the standard errors claim"),
                 Rule(x=0, colour=TRUTH, width=2),
             ],

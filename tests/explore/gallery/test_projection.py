@@ -2,7 +2,14 @@ import numpy as np
 import pytest
 
 import lmteach as lt
-from lmteach.explore.gallery.projection import seen
+from lmteach.explore import Arrows, Polygon, Text
+
+
+def arrows(explorer):
+    """Where the tips of ŷ and of y are on the page."""
+    *_, fitted, _, y = (m for m in explorer.scene.marks["space"] if isinstance(m, Arrows))
+    return np.array([[fitted.x1, fitted.y1], [y.x1, y.y1]])
+
 
 X = [-1, 0, 1]
 
@@ -25,14 +32,25 @@ def test_fitting_the_fitted_values_changes_nothing(times):
 
 def test_turning_changes_the_picture_and_no_number():
     explorer = lt.explore.projection()
-    readouts, tip = explorer.readouts, seen(explorer.state, explorer.state.y)
+    readouts, tip = explorer.readouts, arrows(explorer)[1]
     explorer.drag("view", 3, -1)
     assert explorer.readouts == readouts
-    assert np.linalg.norm(seen(explorer.state, explorer.state.y) - tip) > 0.5
+    assert np.linalg.norm(arrows(explorer)[1] - tip) > 0.5
 
 
 def test_edge_on_shows_all_of_e_and_from_above_none_of_it():
-    explorer, ends = lt.explore.projection(), np.array([[0, 2, 4], [1, 0, 5]])
+    explorer = lt.explore.projection()
     for button, e in ("Look edge on", [0, np.sqrt(6)]), ("Look from above", [0, 0]):
-        shown = np.diff(seen(explorer.press(button).state, ends)).ravel()
+        shown = np.diff(arrows(explorer.press(button)), axis=0).ravel()
         assert shown == pytest.approx(e, abs=1e-12)
+
+
+@pytest.mark.parametrize("y", [[1, 0, 5], [5.5, 5.5, 5.5], [5.5, -1.5, -1.5]])
+def test_from_above_the_plane_and_every_label_stay_in_the_panel(y):
+    explorer = lt.explore.projection().press("Look from above")
+    for i, height in enumerate(y):
+        explorer.drag(f"point-{i}", y=height)
+    panel = explorer.boxes["space"].panel
+    for mark in explorer.scene.marks["space"]:
+        if isinstance(mark, Polygon | Text):
+            assert np.abs(mark.x).max() < panel.x[1] and np.abs(mark.y).max() < panel.y[1]

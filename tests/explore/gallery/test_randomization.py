@@ -38,3 +38,13 @@ def test_awkward_data(y):
 def test_unreplicated_treatments_are_refused():
     with pytest.raises(lt.LmteachError, match="'g'"):
         lt.explore.randomization("y ~ g", {"y": [1, 2], "g": ["a", "b"]})
+
+
+def test_it_can_open_unshuffled_and_more_shuffles_only_add_to_the_earlier_ones():
+    explorer = lt.explore.randomization(shuffles=0)
+    assert explorer.readouts["p by shuffling"] is None and "settles" not in explorer.comment
+    shown = [lt.explore.randomization(shuffles=n).readouts for n in (999, 1000, 1001)]
+    as_large = [round(each["p by shuffling"] * (each["Shuffles"] + 1)) for each in shown]
+    assert set(np.diff(as_large)) <= {0, 1}
+    with pytest.raises(lt.LmteachError, match="count from 0"):
+        lt.explore.randomization(shuffles=-1)

@@ -6,7 +6,8 @@ import lmteach as lt
 
 GAP = "Largest gap"
 x = sp.Symbol("x")
-CURVES = {"enzyme": 213 * x / (0.064 + x), "wave": 140 + 80 * sp.sin(8 * x)}
+# R: nls(rate ~ V * conc / (K + conc), Puromycin, subset = state == "treated")
+CURVES = {"enzyme": 212.68374 * x / (0.06412128 + x), "wave": 140 + 80 * sp.sin(8 * x)}
 
 
 @pytest.mark.parametrize("curve", CURVES)

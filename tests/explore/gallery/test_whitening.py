@@ -51,3 +51,9 @@ def test_the_comment_says_which_way_the_intervals_are_wrong():
     assert "too short" in explorer.comment and explorer.readouts["True coverage"] < 0.55
     explorer.set(rho=-0.4)
     assert "longer" in explorer.comment and explorer.readouts["True coverage"] > 0.98
+
+
+def test_it_opens_at_the_correlation_asked_for():
+    assert lt.explore.whitening(rho=0).readouts["True coverage"] == pytest.approx(0.95, abs=0.02)
+    with pytest.raises(lt.LmteachError, match="rho cannot be 1"):
+        lt.explore.whitening(rho=1)
