@@ -60,8 +60,8 @@ class Problem:
         """For a y on an edge of the family's range, the η that fits it exactly; else NaN."""
         ends = np.broadcast_to(np.nan, len(self.y))
         for edge, eta in zip(self.mean_range, self.eta_ends, strict=True):
-            if edge in self.family.mean_range and np.isfinite(edge):
-                ends = np.where(self.y == edge, eta, ends)
+            if edge in self.family.mean_range and (on_it := self.y == edge).any():
+                ends = np.where(on_it, eta, ends)
         return ends
 
     @cached_property

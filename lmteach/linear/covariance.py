@@ -23,11 +23,15 @@ class Diagonal:
     def log_determinant(self) -> float:
         return 0.0 if self.weights is None else -float(np.log(self.weights).sum())
 
+    @cached_property
+    def _roots(self) -> Vector | None:
+        return None if self.weights is None else np.sqrt(self.weights)
+
     def whiten(self, A: Matrix) -> Matrix:
-        return A if self.weights is None else (A.T * np.sqrt(self.weights)).T
+        return A if self._roots is None else (A.T * self._roots).T
 
     def unwhiten(self, A: Matrix) -> Matrix:
-        return A if self.weights is None else (A.T / np.sqrt(self.weights)).T
+        return A if self._roots is None else (A.T / self._roots).T
 
     whiten_symmetrically = whiten
 
@@ -77,19 +81,25 @@ def covariance_of(model: Model, G: Any) -> Diagonal | Dense:
         and given.is_unique
     ):
         G = G.loc[given, given]
-    G = np.asarray(G, dtype=float)[np.ix_(model.rows.kept, model.rows.kept)]
+    take = model.rows.take
+    return _dense(np.array(take(take(np.asarray(G, dtype=float)).T).T))
+
+
+def _dense(G: Matrix) -> Dense:
+    """G with its Cholesky factor, if it is a covariance."""
+    from scipy import linalg
+
     if not np.isfinite(G).all():
         raise LmteachError("G has missing or infinite entries, but it must be known in full.")
     sd = np.sqrt(np.abs(np.diag(G)))
-    lopsided = np.abs(G - G.T) > 1e-10 * np.outer(sd, sd)
-    if lopsided.any():
+    if not linalg.issymmetric(G) and (lopsided := np.abs(G - G.T) > 1e-10 * np.outer(sd, sd)).any():
         i, j = np.argwhere(lopsided)[0]
         raise LmteachError(
             f"G is a covariance, so it must be symmetric, but entry ({i}, {j}) is {G[i, j]:g} "
             f"and entry ({j}, {i}) is {G[j, i]:g}."
         )
     try:
-        L = np.linalg.cholesky(G)
+        L = linalg.cholesky(G.T, lower=True, check_finite=False)  # G.T is in LAPACK's order
     except np.linalg.LinAlgError:
         L = np.zeros_like(G)
     if (np.diag(L) <= 1e-6 * sd).any():

@@ -8,19 +8,27 @@ import numpy as np
 
 from ..design import Matrix, Vector
 from . import exact
-from .factorization import SMALL, Factor, blocks, factorize
+from .covariance import Diagonal
+from .factorization import EASY, SMALL, Factor, blocks, factorize
 
 HARD = 10_000  # a condition number from which plain arithmetic loses digits worth having
+EQUAL = Diagonal(None)
 
 
 @dataclass(frozen=True, eq=False)
 class LeastSquares:
     """One solution β of X′Xβ = X′y, and the residuals that all solutions share."""
 
-    X: Matrix
+    unweighted: Matrix
     beta: Vector
     residuals: Vector
     factor: Factor
+    rows: Diagonal = EQUAL
+
+    @cached_property
+    def X(self) -> Matrix:
+        """The matrix that was fitted, each row scaled by the root of its weight."""
+        return self.rows.whiten(self.unweighted)
 
     @cached_property
     def rss(self) -> float:
@@ -35,13 +43,13 @@ class LeastSquares:
     def leverage(self) -> Vector:
         """The diagonal of H = QQ′, without forming the n × n matrix."""
         if self.polished is self.factor:
-            return self.factor.variances(self.X)
+            return self.rows.whiten(self.rows.whiten(self.factor.variances(self.unweighted)))
         return np.einsum("ij,ij->i", self.basis, self.basis)
 
     @cached_property
     def polished(self) -> Factor:
         """The factor with T good to the last digits, for standard errors."""
-        if self.factor.condition < HARD and (self.factor.condition < 100 or self.X.size > SMALL):
+        if self.factor.condition < (HARD if self.unweighted.size > SMALL else EASY):
             return self.factor
         return replace(self.factor, T=orthonormal(self.X, self.factor)[1])
 
@@ -53,7 +61,7 @@ def _powers_of_two(factor: Factor) -> Vector:
 
 def orthonormal(X: Matrix, factor: Factor) -> tuple[Matrix, Matrix]:
     """Q = XT and T, corrected where rounding in T leaves Q short of orthonormal."""
-    if factor.condition < 100:
+    if factor.condition < EASY:
         return X @ factor.T, factor.T
     d = _powers_of_two(factor)
     Q = np.vstack([exact.product(block / d, factor.T * d[:, None]) for block, _ in blocks(X)])
@@ -61,28 +69,30 @@ def orthonormal(X: Matrix, factor: Factor) -> tuple[Matrix, Matrix]:
     return Q @ mend, factor.T @ mend
 
 
-def least_squares(X: Matrix, y: Vector, factor: Factor | None = None) -> LeastSquares:
-    """Minimise ‖y − Xβ‖².
+def least_squares(
+    X: Matrix, y: Vector, factor: Factor | None = None, rows: Diagonal = EQUAL
+) -> LeastSquares:
+    """Minimise ‖y − Xβ‖²; or ‖y − W^½Xβ‖² for the weights of `rows`, without copying X.
 
     >>> fit = least_squares(np.array([[1.0, 0], [1, 1], [1, 2]]), np.array([1.0, 2, 6]))
     >>> fit.beta, fit.rss
     (array([0.5, 2.5]), 1.5)
     """
-    factor = factor or factorize(X)
-    beta = factor.solve(X.T @ y)
-    residuals = y - X @ beta
+    factor, scaled = factor or factorize(X, rows.weights), rows.whiten
+    beta = factor.solve(X.T @ scaled(y))
+    residuals = y - scaled(X @ beta)
     size = np.linalg.norm(y)
     if X.size <= SMALL or factor.condition > HARD or np.linalg.norm(residuals) < size / HARD:
-        beta, residuals = _refine(X, y, factor, beta, residuals)
+        beta, residuals = _refine(scaled(X), y, factor, beta, residuals)
     else:
-        correction = factor.solve(X.T @ residuals)
+        correction = factor.solve(X.T @ scaled(residuals))
         beta += correction
-        residuals -= X @ correction
+        residuals -= scaled(X @ correction)
     # What is left of a perfect fit is the rounding of y and of the terms that add up to it.
     terms = min(np.linalg.norm(beta * factor.lengths), 1000 * size)
     if factor.rank == len(y) or np.linalg.norm(residuals) <= 1e-15 * max(size, terms):
         residuals = np.zeros(len(y))
-    return LeastSquares(X, beta, residuals, factor)
+    return LeastSquares(X, beta, residuals, factor, rows)
 
 
 def _refine(X: Matrix, y: Vector, factor: Factor, beta: Vector, e: Vector) -> tuple[Vector, Vector]:

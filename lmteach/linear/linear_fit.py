@@ -17,7 +17,7 @@ from ..text import number, tex
 from .anova import anova_table, extra_squares, refuse_empty_cells
 from .covariance import Dense, Diagonal, covariance_of
 from .equation import Equation, predictor, tex_number
-from .factorization import Factor
+from .factorization import SMALL, Factor
 from .inference import Test, f_test, ratio
 from .influence import Influence, settled
 from .least_squares import LeastSquares, least_squares
@@ -60,7 +60,10 @@ def lm(
         )
     covariance = covariance_of(model, G)
     target = np.asarray(model.y, float) - model.offset_or_zero
-    solved = least_squares(covariance.whiten(model.X), covariance.whiten(target))
+    if isinstance(covariance, Diagonal) and model.X.size > SMALL:
+        solved = least_squares(model.X, covariance.whiten(target), rows=covariance)
+    else:
+        solved = least_squares(covariance.whiten(model.X), covariance.whiten(target))
     return LinearFit(model, covariance, target, solved)
 
 

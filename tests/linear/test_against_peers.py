@@ -103,3 +103,16 @@ def test_simulation_is_refitting():
     peer = sm.OLS(y, fit.X).fit()
     assert_allclose([*runs.coef.loc[1], *runs.se.loc[1]], [*peer.params, *peer.bse])
     assert_allclose(runs.coverage(), 0.95, atol=0.012)
+
+
+@pytest.mark.parametrize("centre", [0, 1e5])
+def test_a_long_weighted_fit_is_statsmodels(centre):
+    rng = np.random.default_rng(0)
+    X, w = np.c_[np.ones(9_000), rng.normal(centre, size=(9_000, 2))], rng.gamma(2, size=9_000)
+    y = X.sum(axis=1) + rng.normal(size=9_000) / np.sqrt(w)
+    fit, peer = lt.lm(X=X, y=y, weights=w), sm.WLS(y, X, w).fit(method="qr")
+    assert_allclose(fit.coef, peer.params, rtol=1e-5)
+    assert_allclose(fit.se, peer.bse, rtol=1e-5)
+    assert_allclose(fit.residuals, peer.resid, atol=1e-6)
+    assert_allclose(fit.leverage, np.sum(np.linalg.qr(peer.model.wexog).Q ** 2, axis=1), rtol=1e-6)
+    assert fit.r_squared == pytest.approx(peer.rsquared)
