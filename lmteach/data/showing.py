@@ -1,9 +1,12 @@
 """DataFrames that differ from pandas' own only in how they are displayed."""
 
+import math
 from collections.abc import Iterable
 from itertools import chain
 
 import pandas as pd
+
+from ..text import number
 
 
 class AsTyped(pd.DataFrame):
@@ -19,18 +22,33 @@ class AsTyped(pd.DataFrame):
 
 
 class WithBlanks(AsTyped):
-    """A table whose NaN stand for cells that are empty, as the F of a residual line is.
+    """An analysis of variance: its numbers are shown short, and its NaN as empty cells.
 
-    >>> "NaN" in repr(WithBlanks({"F": [2.5, float("nan")]}))
-    False
+    >>> print(repr(WithBlanks({"F": [37.68565, float("nan")], "p": [2.4577e-12, 0.27239]})))
+           F         p
+    0  37.69  2.46e-12
+    1            0.272
     """
 
+    def _written(self) -> pd.DataFrame:
+        cells = AsTyped(self).astype(object)
+        for j, name in enumerate(self.columns):
+            digits = {"p": 3, "F": 4}.get(name, 6)
+            cells.isetitem(j, [_cell(value, digits) for value in cells.iloc[:, j]])
+        return cells
+
     def __repr__(self) -> str:
-        return self.to_string(na_rep="", max_rows=pd.get_option("display.max_rows"))
+        return repr(self._written())
 
     def _repr_html_(self) -> str | None:
-        html = super()._repr_html_()
-        return html and html.replace("<td>NaN</td>", "<td></td>")
+        return self._written()._repr_html_()
+
+
+def _cell(value: object, digits: int) -> object:
+    if not isinstance(value, float):
+        return value
+    steady = float(f"{value:.10g}")  # or rounding error would decide a tie, as in 7968.125
+    return "" if math.isnan(value) else number(steady, digits)
 
 
 def as_typed(table: pd.DataFrame, cells: Iterable[object] = ()) -> pd.DataFrame:
