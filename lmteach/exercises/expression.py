@@ -96,7 +96,7 @@ def _spellings(names: list[str]) -> dict[str, str]:
     others = {}
     for name in names:
         bare = name.replace("_", "")
-        others[bare] = name
+        others[bare] = others[f"{name}_i"] = name  # r_i is the r of any one row
         others |= {f"{bare[:k]}_{bare[k:]}": name for k in range(1, len(bare))}
     return others | {name: name for name in names}
 

@@ -44,10 +44,11 @@ def difference(answer: Any, target: Any, digits: int) -> str:
     if hasattr(answer, "p_value"):  # a test or an estimate
         if hasattr(answer, "value") and not difference(answer.value, target, digits):
             return ""
-        has = [f"`.{part}`" for part in ("value", "se", "statistic", "df") if hasattr(answer, part)]
+        usual = "value", "se", "conf_int()", "statistic", "df", "p_value"
+        has = [f"`.{part}`" for part in usual if hasattr(answer, part.removesuffix("()"))]
         return (
             "That is a whole result, and the check expected numbers. Take from it what is asked "
-            f"for: it has {listed([*has, '`.p_value`'])}, among others."
+            f"for: it has {listed(has)}, among others."
         )
     if isinstance(target, tuple):
         if not np.iterable(answer) or len(parts := list(answer)) != len(target):

@@ -210,6 +210,7 @@ def test_a_subscript_may_be_spelt_in_any_way():
     assert not Expression("x1 - x_1")("x_1 - x1")
     for answer in ("S_xx + n xbar^2", "S_{xx} + n x_bar^2", "Sₓₓ + nx̄²"):
         assert Expression("Sxx + n * xbar^2")(answer)
+    assert Expression("r / p")("r_i / p_i")
     assert Expression("S_xx * Ybar")("Sxx Ȳ")
 
 
