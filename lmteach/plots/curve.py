@@ -14,7 +14,7 @@ from ..errors import LmteachError
 from ..linear import LinearFit
 from ..text import listed, number
 from .canvas import finish, literal, panels
-from .fits import has_offset_beside, is_multinomial, require
+from .fits import is_multinomial, require
 from .marks import groups, heading, legend, points, series
 from .palette import DATA, FIT
 from .slices import Slice, slice_of
@@ -55,7 +55,7 @@ def fitted_curve(
         ax.set_xticks(range(len(names)), names, rotation=90 * (sum(map(len, names)) > 50))
     ax.set_xlabel(literal(cut.x))
     held = [f"{n} = {_said(value)}" for n, value in cut.held.items() if n in fit.design.variables]
-    if has_offset_beside(fit):
+    if fit.takes_offset:
         held.append("offset = 0")
     if held:
         points_too = "; the points are moved to match" if moved else ""

@@ -49,20 +49,12 @@ def repeats(fit: Any) -> np.ndarray:
     """How many observations each row stands for. Other weights are precisions, or trials."""
     if is_multinomial(fit):
         return fit.weights.to_numpy()
-    if isinstance(fit, LinearFit) or fit.family.estimates_dispersion:
-        return np.ones(fit.n)
-    outcomes = fit.y.isin((0, 1)).all()  # then the weights count them
-    return (fit.weights if outcomes else fit.weights / fit.trials).to_numpy()
+    return np.ones(fit.n) if isinstance(fit, LinearFit) else fit.repeats.to_numpy()
 
 
 def is_tabulated(fit: Any) -> bool:
     """Whether some rows stand for more observations than others."""
     return bool(np.ptp(repeats(fit)))
-
-
-def has_offset_beside(fit: Fit) -> bool:
-    """Whether the fit was given offset=, rather than offset() in its formula."""
-    return "offset" in fit._model.beside
 
 
 def require(fit: Any, plot: str, *needs: str) -> None:

@@ -11,7 +11,7 @@ import pandas as pd
 from ..errors import LmteachError, LmteachWarning
 from ..linear import LinearFit
 from ..text import listed
-from .fits import has_offset_beside, is_multinomial
+from .fits import is_multinomial
 
 MOST_CURVES = 12
 MOST_LEVELS = 60  # along the horizontal axis
@@ -40,7 +40,7 @@ class Slice:
 
     @property
     def holds_something(self) -> bool:
-        return has_offset_beside(self.fit) or bool({*self.held} & {*self.fit.design.variables})
+        return self.fit.takes_offset or bool({*self.held} & {*self.fit.design.variables})
 
     def rows(self, curve: Any) -> np.ndarray:
         """Which fitted rows belong to a curve."""
@@ -55,7 +55,7 @@ class Slice:
 
     def means(self, new: pd.DataFrame, kind: str | None = None, level: float = 0.95) -> Any:
         """Predictions, or intervals of some kind. What the data do not determine leaves a gap."""
-        options = {"offset": 0} if has_offset_beside(self.fit) else {}
+        options = {"offset": 0} if self.fit.takes_offset else {}
         with warnings.catch_warnings(action="ignore", category=LmteachWarning):
             if kind and hasattr(self.fit, "intervals"):
                 return self.fit.intervals(new, kind=kind, level=level, **options)
