@@ -115,6 +115,11 @@ def exercise_5b() -> Check:
         lines.rss - cells.rss,
         slips=[
             (lines.rss, "That is the RSS of the two lines. Subtract that of the six means."),
+            (
+                lm("len ~ supp + dose", teeth).rss - cells.rss,
+                "Your two lines are parallel. Write `*`, to give each its own slope.",
+            ),
+            (cells.rss - lines.rss, "Subtract the other way round: the lines fit less well."),
             (0.0, "The fits differ: two lines have four parameters, and the six means have six."),
         ],
         lesson="Treating dose as a number changes the model, and so it changes the fit.",

@@ -11,6 +11,7 @@ from ...linear import lm
 from .. import Check, Choice, Condition, Expression, Function, Number, as_numbers
 
 ROUNDING = "any combination of rows will do, and rounding error defeats `==`, so use `np.allclose`."
+DROPPED = "A plain `dropna()` also drops nine birds whose sex is unknown. Keep them."
 SMALL_CASES: list[tuple[list[list[float]], list[float]]] = [
     ([[1, 2]], [0, 1]),
     ([[1, 2]], [2, 4]),
@@ -140,6 +141,7 @@ def exercise_6a() -> Check:
                 len(penguins) - fit.X.shape[1],
                 "Leave out the two birds that were not weighed, and subtract the rank, not p.",
             ),
+            (len(penguins.dropna()) - fit.rank, DROPPED),
             (fit.rank, "That is the rank. Take it from the number of birds."),
         ],
         lesson="Only five of the nine combinations were observed, so the rank is 5.",
@@ -149,7 +151,10 @@ def exercise_6a() -> Check:
 def exercise_6b() -> Check:
     penguins = load("penguins")
     overall = penguins.groupby("species", observed=True)["body_mass_g"].mean()
-    cell = penguins.groupby(["species", "island"], observed=True)["body_mass_g"].mean()
+    cell, complete = (
+        birds.groupby(["species", "island"], observed=True)["body_mass_g"].mean()
+        for birds in (penguins, penguins.dropna())
+    )
     return Number(
         cell["Gentoo", "Biscoe"] - cell["Adelie", "Biscoe"],
         slips=[
@@ -157,6 +162,7 @@ def exercise_6b() -> Check:
                 overall["Gentoo"] - overall["Adelie"],
                 "You used the Adelies of all three islands. Compare birds on the same island.",
             ),
+            (complete["Gentoo", "Biscoe"] - complete["Adelie", "Biscoe"], DROPPED),
             (cell["Gentoo", "Biscoe"], "That is the Gentoos' mean. Subtract the Adelies'."),
         ],
         lesson="A difference between two observed cells is always estimable.",
@@ -198,16 +204,21 @@ def exercise_8b() -> Check:
     gasoline = load("gasoline_nir")
     rows = lm("octane ~ .", gasoline[:50]).rows(gasoline).to_numpy()
     octane = gasoline["octane"].to_numpy()
-
-    def error(responses: np.ndarray) -> float:
-        shortest = np.linalg.lstsq(rows[:50], responses)[0]
-        return float(np.sqrt(np.mean((octane[50:] - rows[50:] @ shortest) ** 2)))
-
-    nonsense = error(octane[:50][::-1])
+    shortest = np.linalg.lstsq(rows[:50], np.column_stack([octane[:50], octane[:50][::-1]]))[0]
+    misses = octane[50:, None] - rows[50:] @ shortest
+    sense, nonsense = np.sqrt(np.mean(misses**2, axis=0))
     return Number(
         nonsense,
         slips=[
-            (error(octane[:50]), "That is for the true order. Reverse the 50 responses first."),
+            (
+                sense,
+                "That is for the true order. Reverse the 50 responses with `.to_numpy()[::-1]`: "
+                "pandas puts a reversed column back in order when you store it in a table.",
+            ),
+            (
+                np.abs(misses[:, 1]).mean(),
+                "That is the mean size of the errors. Square them first.",
+            ),
             (nonsense**2, "That is the mean squared error. Take its square root."),
             (nonsense * np.sqrt(10), "Average the ten squared errors before taking the root."),
         ],

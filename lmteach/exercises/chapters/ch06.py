@@ -88,7 +88,10 @@ def exercise_6a() -> Check:
         -row[GIANTS].sum(),
         slips=[
             (row[GIANTS].sum(), "The giants go down by 1, so their weights enter with a minus."),
-            (-row[GIANTS].mean(), "All four giants move, so add up their four weights."),
+            *(
+                (-weight, "All four giants move, so add up their four weights.")
+                for weight in (row[GIANTS].mean(), *row[GIANTS])
+            ),
             (-fit.leverage[GIANTS].sum(), "Those are the giants' own leverages. Use row 35 of H."),
         ],
         lesson="The weights are negative: as the cool end of the line falls, the hot end rises.",

@@ -37,10 +37,11 @@ def exercise_2() -> Check:
             ((r, e * (1 - h), cook), "The fit without the row misses it by more. Divide by 1 − h."),
             (
                 (e / (sigma * (1 - h)), miss, cook / (1 - h)),
-                "For r, divide by the square root of 1 − h.",
+                "For rᵢ, divide by the square root of 1 − h.",
             ),
             ((r, e / np.sqrt(1 - h), cook), "The miss is e / (1 − h), with no square root."),
-            ((r, miss, cook / r), "Cook's distance has the square of r."),
+            ((r, e / h, cook), "For the miss, divide e by 1 − h, not by h."),
+            ((r, miss, cook / r), "Cook's distance has the square of rᵢ."),
             ((r, miss, cook * p), "Cook's distance has p in its denominator."),
         ],
         lesson="A residual of only 1.5σ̂ was hiding a miss of 6σ̂.",
@@ -54,14 +55,14 @@ def exercise_3() -> Check:
         ranges={"m": (5, 50), "r": (-2, 2)},
         slips=[
             (r * sympy.sqrt(m / (m - r**2)), "With one row fewer, divide the RSS by m − 1."),
-            (r * sympy.sqrt((m - r**2) / (m - 1)), "Your ratio is upside down: t = rσ̂ / σ̂₍ᵢ₎."),
+            (r * sympy.sqrt((m - r**2) / (m - 1)), "Your ratio is upside down: tᵢ = rᵢσ̂ / σ̂₍ᵢ₎."),
             (r * (m - 1) / (m - r**2), "That uses the ratio of variances. Take its square root."),
             (
                 abs(r) * sympy.sqrt((m - 1) / (m - r**2)),
-                "That loses the sign, which t shares with r.",
+                "That loses the sign, which tᵢ shares with rᵢ.",
             ),
         ],
-        lesson="As r² approaches its ceiling of m, the studentized residual grows without limit.",
+        lesson="As rᵢ² approaches its ceiling of m, the studentized residual grows without limit.",
     )
 
 
