@@ -83,6 +83,10 @@ def exercise_4() -> Check:
                 "You dropped the zeros. Only y log(y/μ) vanishes there, and 2μ remains.",
             ),
             (
+                lambda y, mu: 2 * (xlogy(y, y / mu) - y + mu),
+                "Those are the unit deviances. The deviance is their sum.",
+            ),
+            (
                 lambda y, mu: np.nan,
                 "You got NaN, which is what numpy makes of 0 × log 0. Its limit is 0: see `xlogy`.",
             ),
@@ -104,6 +108,10 @@ def exercise_6a() -> Check:
                 "You used the mean of all 14 corps. Estimate it again from these ten.",
             ),
             (len(kicks) * np.exp(-kicks["deaths"].mean()), "Keep only the ten corps."),
+            (
+                (alike == 0).sum(),
+                "That is how many there were. Give the number expected, to one decimal place.",
+            ),
         ],
         digits=4,
         lesson="There were 109.",
