@@ -74,6 +74,10 @@ def exercise_3() -> Check:
                 "You weighted by 1/V(μ). The variance of z has a factor g′(μ)² as well.",
             ),
             (
+                _weighted_by(lambda mu, power: mu**power),
+                "You weighted by V(μ), which suits only the Poisson. Use 1 / (V(μ) g′(μ)²).",
+            ),
+            (
                 _weighted_by(lambda mu, power: mu ** (power - 2)),
                 "You weighted by the variance of z. The weight is one over it.",
             ),
