@@ -70,7 +70,6 @@ def exercise_5() -> Check:
     intercept, slope = glm(formula, girls, family="binomial").coef
     return Number(
         (logit(0.9) - intercept) / slope,
-        digits=4,
         slips=[
             (
                 (0.9 - intercept) / slope,
@@ -96,6 +95,7 @@ def exercise_6a() -> Check:
         slips=[
             (full, "That is the limit for the coefficient. Its exponential is the odds ratio."),
             (np.exp(alone), "You left out PI and EH. Keep all three in the model."),
+            (np.nan, 'There is no estimate, and so no Wald interval. Use `method="profile"`.'),
         ],
         lesson="The data give the odds ratio a lower limit, and neither an estimate nor a top.",
     )
