@@ -1,6 +1,7 @@
 """Profile likelihood intervals: hold one coefficient, refit the rest, and watch the deviance."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ def profile_limits(
     """The values of coefficient j at which the deviance has risen by `reach`."""
     from scipy.optimize import brentq
 
+    @cache  # brentq asks again for the ends of its bracket
     def excess(value: float) -> float:
         try:
             rise = solve(problem.holding(j, value)).deviance - best.deviance

@@ -30,20 +30,20 @@ def shortcut(problem: Any, starting_point: Callable[[Any], Point]) -> list[Pass]
         return []
     stride = min(n / max(1_000, 40 * p), 7 * np.e)  # not a whole number, as rows may come in cycles
     sample = problem.rows(np.arange(0, n - 1, stride).astype(int))
-    if np.count_nonzero(sample.X, axis=0).min() < 4:  # it has all but missed a rare level
+    if problem.X[:, np.count_nonzero(sample.X, axis=0) < 4].any():  # a level all but missed
         return []
     with suppress(LmteachError):
         for guess in islice(irls(starting_point(sample)), MOST_PASSES):
             if guess.gain < 5 * p * guess.size / len(sample.X):  # no more than sampling error
                 break
-        if not guess.information.full_rank:
-            return []
         runs, beta = Runs(problem), guess.beta + guess.step
         T = guess.information.T / np.sqrt(stride)
+        if not guess.information.full_rank:  # only all the rows can say what the rank is
+            T = runs.at(beta).information.T
         point = runs.at(secant_steps(runs.score, beta, T, TOLERANCE * stride * guess.size))
         if np.isfinite(point.deviance):
             passes = list(islice(irls(point), MOST_PASSES))
-            if plainly_finite(passes, problem.X) and passes[0].information.full_rank:
+            if plainly_finite(passes, problem.X) and passes[0].information.rank == T.shape[1]:
                 return passes
     return []
 

@@ -110,8 +110,17 @@ def test_a_level_of_zeros_is_still_found_to_run_off(family, baseline):
 def test_dependent_columns_are_still_found():
     X, y = draw("poisson", 17_000, 5)
     fit = fitted("poisson", np.column_stack([X, X[:, 1] + 1]), y)
+    assert fit._solution.by_shortcut
     assert fit.coef.isna().tolist() == [True, True, False, False, True]
     assert_allclose(fit.fitted, sm.GLM(y, X, PEERS["poisson"]).fit().mu, rtol=1e-6)
+
+
+def test_a_profile_interval_ends_where_the_deviance_has_risen_enough():
+    X, y = draw("poisson", 4_000, 8, p=3)
+    fit = fitted("poisson", X, y)
+    for end in fit.conf_int(method="profile").iloc[2]:
+        held = sm.GLM(y, X[:, :2], PEERS["poisson"], offset=end * X[:, 2]).fit()
+        assert held.deviance - fit.deviance == pytest.approx(3.841459)
 
 
 def test_the_history_is_that_of_irls_alone():
