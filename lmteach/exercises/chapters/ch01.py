@@ -25,14 +25,24 @@ def exercise_1() -> Check:
 
 
 def exercise_2() -> Check:
-    fit = lm("childHeight ~ gender + midparentHeight", load("galton_families"))
-    daughter, son = fit.predict({"gender": ["female", "male"], "midparentHeight": [70, 70]})
+    children = load("galton_families")
+    new = {"gender": ["female", "male"], "midparentHeight": [70, 70]}
+    daughter, son = lm("childHeight ~ gender + midparentHeight", children).predict(new)
+    _, any_son = lm("childHeight ~ gender", children).predict(new)
+    wrong_means = {
+        daughter: "That is for a daughter. Add the coefficient for a son.",
+        any_son: "That is the mean of all the sons. The third model uses his parents' height too.",
+    }
     return Number(
         (son, 68 - son),
         slips=[
             ((son, son - 68), "A residual is the observed value minus the fitted one."),
-            ((daughter, 68 - daughter), "That is for a daughter. Add the coefficient for a son."),
             ((68 - son, son), "Give the fitted mean first."),
+            *[
+                ((mean, 68 - mean), message)
+                for exact, message in wrong_means.items()
+                for mean in (exact, round(exact, 1))  # the chapter prints them to one decimal
+            ],
         ],
         lesson="His residual is negative because he is shorter than his fitted mean.",
     )
@@ -45,6 +55,7 @@ def exercise_3() -> Check:
         sympy.factor(mean_square - mean**2),
         slips=[
             (mean_square, "That is E(Y²). Take away the square of the mean."),
+            (mean_square - mean, "You took away the mean. Take away its square."),
             (sigma**2 + d**2 / 4, "That is for groups of equal size. Weight them by 1 − w and w."),
             (w * (1 - w) * d**2, "That is the part due to the gap. Add the scatter within groups."),
             (sigma**2, "That is the variance within a group. The gap adds to it."),
@@ -74,6 +85,10 @@ def exercise_4() -> Check:
                 lambda y, group: y - means(y, np.minimum(group, 1)),
                 "That works for two groups, but there may be more.",
             ),
+            (
+                lambda y, group: y - np.polyval(np.polyfit(group, y, 1), group),
+                "You fitted a line to the numbers in `group`. They are labels, each with its mean.",
+            ),
             (means, "Those are the fitted values. Take them away from y."),
             (
                 lambda y, group: (y - means(y, group))[np.argsort(group, kind="stable")],
@@ -91,6 +106,10 @@ def exercise_5a() -> Check:
         digits=2,
         slips=[
             ((fit.y.var(), fit.residuals.var()), "Those are variances. Take their square roots."),
+            (
+                (np.nan, fit.residuals.std()),
+                "Two lengths are missing, which makes numpy's answer NaN. Use the fit's `.y`.",
+            ),
             ((fit.residuals.std(), fit.y.std()), "Give the one for the flipper lengths first."),
             (
                 (fit.y.std(), fit.fitted.std()),
