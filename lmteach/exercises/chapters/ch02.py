@@ -100,6 +100,11 @@ def exercise_5a() -> Check:
                 np.exp(predicted("log(Volume) ~ Girth + Height")),
                 "Take the logarithms of Girth and Height too.",
             ),
+            (
+                predicted("Volume ~ 0 + I(Girth^2 * Height)"),
+                "That is close, and is what the cone gives. Let the data estimate the powers, "
+                "and round only at the end.",
+            ),
             (10 ** predicted(logged), "`log` is the natural logarithm. Undo it with `np.exp`."),
         ],
         lesson="On the scale of logarithms, the unknown powers became ordinary coefficients.",
