@@ -29,6 +29,7 @@ def exercise_2a() -> Check:
         slips=[
             (t**2 * Sxx, "That would be right if x̄ were 0. Σx² is more than Sxx."),
             (t**2 * (Sxx + xbar**2), "Each of the n points adds x̄² to Σx²."),
+            (t**2 * (Sxx - n * xbar**2), "Check a sign: Sxx is Σx² − n x̄², so Σx² is the larger."),
             (t * (Sxx + n * xbar**2), "Each fitted value moves by tx, and that must be squared."),
         ],
         lesson="The line pivots at x = 0, so the cost grows with the data's distance from there.",
@@ -40,6 +41,7 @@ def exercise_2b() -> Check:
         t**2 * Sxx,
         slips=[
             (t**2 * (Sxx + n * xbar**2), "You kept the old intercept. It is now free to move."),
+            (t * Sxx, "Each fitted value moves by t(x − x̄), and that must be squared."),
             (0, "No intercept can undo a wrong slope, unless all the x are equal."),
         ],
         lesson="The more spread out the x are, the more a wrong slope costs.",
@@ -95,12 +97,14 @@ def exercise_4a() -> Check:
 
 def exercise_4b() -> Check:
     feet = lm("dist ~ 0 + speed + I(speed^2)", load("cars")).coef["speed"]
+    with_intercept = lm("dist ~ speed + I(speed^2)", load("cars")).coef["speed"]
     return Number(
         feet / FEET_A_SECOND,
         digits=2,
         slips=[
             (feet, "That is in feet for each mile an hour. Convert the speed to feet a second."),
             (feet * FEET_A_SECOND, "Time is distance divided by speed, so divide by 22/15."),
+            (with_intercept / FEET_A_SECOND, "Use β₁ from part (a), whose model has no intercept."),
         ],
         lesson="A little under a second is a believable time for a driver to react.",
     )
