@@ -54,6 +54,9 @@ def exercise_3() -> Check:
     def padded(X: Any, coef: Any, first: bool = True) -> Any:
         return np.pad(X @ coef, [(0, 0), (1, 0) if first else (0, 1)])
 
+    def baseline_odds_of_zero(X: Any, coef: Any) -> Any:
+        return np.pad(softmax(X @ coef, axis=1), [(0, 0), (1, 0)])
+
     return Function(
         lambda X, coef: softmax(padded(X, coef), axis=1),
         inputs=inputs,
@@ -66,6 +69,7 @@ def exercise_3() -> Check:
                 lambda X, coef: softmax(padded(X, coef, first=False), axis=1),
                 "You put the baseline last. Put its column first.",
             ),
+            (baseline_odds_of_zero, "The baseline has η = 0, so its odds are exp(0) = 1, not 0."),
             (
                 lambda X, coef: softmax(padded(X, coef)),
                 "Your whole table adds up to 1. Each row should: sum with `axis=1`.",
@@ -111,6 +115,9 @@ def exercise_6b() -> Check:
     return Number(
         (small, large),
         digits=2,
-        slips=[((large, small), "Give the small alligator first.")],
+        slips=[
+            ((large, small), "Give the small alligator first."),
+            ((100 * small, 100 * large), "Those are percentages. Give them as probabilities."),
+        ],
         lesson="In this lake, small alligators are three times as likely to live on invertebrates.",
     )

@@ -100,6 +100,10 @@ def exercise_5a() -> Check:
         slips=[
             (np.log(right), "That is the coefficient. The rate ratio is its exponential."),
             (ratio("factor(age)"), "That compares numbers of deaths. Add `offset(log(n))`."),
+            (
+                ratio("factor(age) + log(n)"),
+                "You estimated a coefficient for log(n). `offset(log(n))` holds it at 1.",
+            ),
             (ratio("offset(log(n))"), "You left out age, and the smokers were older."),
             (ratio("age + offset(log(n))"), "You took age as a number. Write `factor(age)`."),
         ],

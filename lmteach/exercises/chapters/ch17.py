@@ -46,6 +46,10 @@ def exercise_3() -> Check:
         mu = np.exp(X @ beta)
         return lm(X=X, y=X @ beta + (y - mu) / mu, weights=mu**power).coef.to_numpy()
 
+    def times_mean(X: Any, y: Any, beta: Any) -> Any:
+        mu = np.exp(X @ beta)
+        return lm(X=X, y=X @ beta + (y - mu) * mu).coef.to_numpy()
+
     return Function(
         step,
         inputs=inputs,
@@ -62,6 +66,7 @@ def exercise_3() -> Check:
                 lambda X, y, beta: step(X, y, beta, power=2),
                 "Weights of μ² belong to the inverse link. Here g′(μ) = 1/μ.",
             ),
+            (times_mean, "You multiplied y − μ by μ. The link is g(μ) = log μ, so g′(μ) = 1/μ."),
             (
                 lambda X, y, beta: step(X, y, beta) - beta,
                 "That is the change in β. Add the present β to it.",
