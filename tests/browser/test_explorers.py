@@ -16,6 +16,7 @@ def draw(state):
     return sound.draw(state)
 replace(sound, draw=draw)
 """
+CROWD = 'lt.explore.leverage("y ~ x", {"x": [*range(299), 500], "y": range(300)})'
 PLAYING = """
 from dataclasses import replace
 sound = lt.explore.leverage()
@@ -103,6 +104,17 @@ def test_a_dragged_star_stays_under_the_pointer_and_only_x_changes_its_leverage(
     explorer.get_by_text("Reset").click()
     lab.settle()
     assert marks(explorer) == drawn
+
+
+def test_one_of_a_crowd_is_taken_from_beside_its_dot(lab, show):
+    explorer = show(CROWD)
+    x, y = lab.centre(point(explorer, 299))
+    lab.page.mouse.move(x + 6, y)
+    lab.page.mouse.down()
+    lab.page.mouse.move(x + 6, y + 80, steps=3)
+    lab.page.mouse.up()
+    lab.settle()
+    assert lab.centre(point(explorer, 299)) == pytest.approx((x, y + 80), abs=1)
 
 
 def test_the_keyboard_moves_adds_and_removes_and_leaves_the_notebook_alone(lab, show):
