@@ -33,8 +33,7 @@ from .. import (
 )
 from ..controls import counting
 
-MOST_SHUFFLES = 20_000
-BATCH = 1000
+FEW, MOST_SHUFFLES = 1000, 20_000
 MOST_UNITS = 90
 SHOWN = 5  # labels whose covariances are drawn
 BINS = 32
@@ -68,13 +67,13 @@ def randomization(formula: str | None = None, data: Any = None, *, shuffles: int
     given = replace(given, y=given.y.astype(float))
     up, most = padded(given.y, by=0.3), int(sizes.max())
 
-    @lru_cache(maxsize=32)
-    def batch(n: int, k: int) -> np.ndarray:
-        return Units("unit", unit=n).shuffle(np.arange(n), BATCH, seed=1 + k)
+    @lru_cache(maxsize=16)
+    def made(n: int, count: int) -> np.ndarray:
+        return Units("unit", unit=n).shuffle(np.arange(n), count, seed=1)
 
     def orders(n: int, count: int) -> np.ndarray:
-        """The first few shuffles of n units, which are made only as they are needed."""
-        return np.vstack([batch(n, k) for k in range(count // BATCH + 1)])[:count]
+        """The first shuffles of n units. They are the same however many are made."""
+        return made(n, FEW if count <= FEW else MOST_SHUFFLES)[:count]
 
     def panels(state: State) -> list[Panel]:
         null = reference(given, state)
