@@ -59,6 +59,7 @@ def exercise_3() -> Check:
             (total, "That is the variance of the sum. The mean is the sum over n."),
             (total / n, "Dividing the sum by n divides its variance by n²."),
             (sigma**2 * (1 + (n - 1) * rho / 2) / n, "Each pair appears twice in G."),
+            (sigma**2 / n + (n - 1) * rho / n, "ρ is a correlation. Each covariance is ρσ²."),
             (sigma**2 * (1 + n * rho) / n, "Each row of G has n − 1 entries off the diagonal."),
         ],
         lesson="However large n is, the variance never falls below ρσ².",
@@ -97,6 +98,10 @@ def exercise_4() -> Check:
             (
                 lambda X, y, G: after(np.linalg.inv(G), X, y),
                 "You multiplied by G⁻¹, which whitens twice over. Use the inverse of a root.",
+            ),
+            (
+                lambda X, y, G: np.linalg.solve(X.T @ G**-1 @ X, X.T @ G**-1 @ y),
+                "`G**-1` inverts each entry. The inverse of the matrix is `np.linalg.inv(G)`.",
             ),
             (
                 lambda X, y, G: after(np.diag(np.diag(G) ** -0.5), X, y),

@@ -1,5 +1,6 @@
 """Checks for chapter 10: randomization makes the model."""
 
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -12,6 +13,10 @@ from ...randomization import randomization_test
 from .. import Check, Choice, Expression, Function, Number
 
 NORMAL = "That is the p-value from the F distribution. Count the assignments instead."
+NEAR = (
+    "That is near, but not the exact count to three digits. Take 1 from the treated plants "
+    "before you shuffle, and count the assignments: the F distribution only approximates them."
+)
 
 
 def exercise_1() -> Check:
@@ -63,12 +68,21 @@ def _share(values: Vector, margin: float = -1e-9) -> float:
     return float(np.mean(values >= values[0] + margin))
 
 
+def _but_for_ties(p: Any, a: Vector, b: Vector) -> Any:
+    """The right p-value if `p` falls short of it only by some of the ties, and otherwise `p`."""
+    sizes = abs(_gaps(a, b))
+    without, right = _share(sizes, margin=1e-9), _share(sizes)
+    return right if isinstance(p, float) and without <= p <= right else p
+
+
 class _WithTies(Function):
     """Which ties rounding breaks depends on the order of the sums, so no one slip describes it."""
 
     def fault(self, answer: Any) -> str:
         fault = super().fault(answer)
-        return fault and f"{fault} Rounding can break a tie, so allow `1e-9` when you compare."
+        if fault and not replace(self, unique=_but_for_ties).difference(answer, self.solution):
+            return "Rounding has broken some of your ties. Allow `1e-9` when you compare."
+        return fault
 
 
 def exercise_4() -> Check:
@@ -79,6 +93,10 @@ def exercise_4() -> Check:
     def tail(a: Vector, b: Vector) -> float:
         return min(_share(_gaps(a, b)), _share(-_gaps(a, b)))
 
+    def upper(a: Vector, b: Vector) -> float:
+        return float(np.mean(_gaps(a, b) >= abs(_gaps(a, b)[0]) - 1e-9))
+
+    doubled = "You doubled one tail. With unequal groups the two tails differ, so count both."
     one_sided = "You counted one tail. Compare the sizes of the differences, with `abs`."
     return _WithTies(
         lambda a, b: _share(abs(_gaps(a, b))),
@@ -86,18 +104,26 @@ def exercise_4() -> Check:
         slips=[
             (lambda a, b: _share(_gaps(a, b)), one_sided),
             (lambda a, b: _share(-_gaps(a, b)), one_sided),
-            (lambda a, b: np.mean(_gaps(a, b) >= abs(_gaps(a, b)[0]) - 1e-9), one_sided),
+            (upper, one_sided),
             (
                 lambda a, b: _share(abs(_gaps(a, b)), margin=1e-9),
                 "You left out the ties, and so the assignment that was made.",
             ),
-            (
-                lambda a, b: min(2 * tail(a, b), 1),
-                "You doubled one tail. With unequal groups the two tails differ, so count both.",
-            ),
+            (lambda a, b: min(2 * tail(a, b), 1), doubled),
+            (lambda a, b: 2 * tail(a, b), doubled),
+            (lambda a, b: 2 * upper(a, b), doubled),
         ],
         lesson="Your function uses no distribution but that of the lot.",
     )
+
+
+class _ExactP(Number):
+    """Two wrong methods come within 3% of this p-value, and the number cannot tell them apart."""
+
+    def fault(self, answer: Any) -> str:
+        fault = super().fault(answer)
+        near = isinstance(answer, float) and abs(answer / self.solution - 1) < 0.03
+        return NEAR if fault and near else fault
 
 
 def exercise_5() -> Check:
@@ -108,12 +134,12 @@ def exercise_5() -> Check:
         )
         for effect in (1, 0, -1)
     )
-    return Number(
+    return _ExactP(
         stated.p_value,
         slips=[
             (none.p_value, "That tests an effect of 0. First take 1 from the treated plants only."),
             (backwards.p_value, "You added 1 to the treated plants. Take it away instead."),
-            (stated.normal_p_value, NORMAL),
+            (stated.normal_p_value, NEAR),
         ],
         lesson="Testing every possible effect in this way gives a confidence interval.",
     )

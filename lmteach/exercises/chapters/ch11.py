@@ -110,13 +110,15 @@ def exercise_5a() -> Check:
 def exercise_6() -> Check:
     mass = load("penguins")["body_mass_g"].dropna()
     independent = mass.var() / 50**2
-    needed = ceil(1 / (1 / independent + 1 / len(mass)))
+    bound = 1 / (1 / independent + 1 / len(mass))
+    needed = ceil(bound)
     uncorrected = "That leaves out the finite-population correction, 1 − m/N."
     return Number(
         needed,
         slips=[
             (ceil(independent), uncorrected),
             (int(independent), uncorrected),
+            (round(bound, 1), "That is the right bound, but penguins come whole. Round up."),
             (needed + 1, "That is enough, but a smaller sample will do."),
             (needed - 1, "That leaves the standard error just above 50 g. Round up."),
         ],
