@@ -88,7 +88,8 @@ def design_matrix(formula: str | None = None, data: Any = None) -> Explorer:
         draw=partial(draw, x=x, y=y, grid=np.linspace(*across, 241), shown=shown, names=names),
         panels=[
             Panel("data", across, padded(y, by=0.35), title="The data and the fitted mean",
-                  xlabel=f"x = {given.xlabel}", ylabel=given.ylabel),
+                  xlabel="x" if given.xlabel == "x" else f"x = {given.xlabel}",
+                  ylabel=given.ylabel),
             Panel("X", title=title, axes=False),
         ],
         controls=[

@@ -24,13 +24,14 @@ from .. import (
     padded,
     variables,
 )
-from .leverage import State, add, fitted, move, pick, remove
+from .leverage import State, add, ceiling, fitted, move, pick, remove
 
 EXAMPLE = {
     "x": [1.0, 1.4, 1.8, 2.1, 2.5, 2.8, 3.1, 3.4, 3.7, 4.1, 4.4, 4.8, 5.2, 5.6, 9.5],
     "y": [2.9, 2.0, 3.6, 2.6, 4.1, 2.9, 3.8, 4.7, 3.3, 4.9, 3.9, 5.4, 4.3, 5.5, 3.6],
 }
 SHADES = {0.5: (0.13, "D above 0.5"), 1: (0.26, "D above 1")}
+CROWD = 100  # points, beyond which leverages are tiny and the dots would hide the lines
 LEVERAGES = np.linspace(0.02, 1, 80) ** 2
 
 
@@ -49,9 +50,10 @@ def influence(formula: str | None = None, data: Any = None) -> Explorer:
 
     def panels(state: State) -> list[Panel]:
         top = max(4, np.ceil(fitted(state, grid)[0].standardized_residuals.fillna(0).abs().max()))
+        right = ceiling(state, grid) if len(state.x) > CROWD else 1
         return [
             Panel("data", across, up, title="The data", xlabel=given.xlabel, ylabel=given.ylabel),
-            Panel("map", (0, 1), (-1.05 * top, 1.05 * top), title="Residual against leverage",
+            Panel("map", (0, right), (-1.05 * top, 1.05 * top), title="Residual against leverage",
                   xlabel=Tex("leverage $h_{ii}$"), ylabel="standardized residual"),
         ]  # fmt: skip
 
@@ -97,7 +99,7 @@ def draw(state: State, grid: np.ndarray, height: float) -> Scene:
     x, y, i, rest = state.x, state.y, state.picked, remove(state, state.picked)
     (fit, line), (others, without) = fitted(state, grid), fitted(rest, grid)
     h, r = fit.leverage.to_numpy(), fit.standardized_residuals.to_numpy()
-    cook, crowded = fit.cooks_distance.to_numpy()[i], len(x) > 100
+    cook, crowded = fit.cooks_distance.to_numpy()[i], len(x) > CROWD
     data: list[Mark] = []
     chart: list[Mark] = []
     for level in SHADES:
@@ -106,19 +108,20 @@ def draw(state: State, grid: np.ndarray, height: float) -> Scene:
         if others.rank == 2 and np.isfinite(cook):
             gap = miss_needed(others, rest.x, grid, level)
             data += shade(grid, without, gap, 3 * height + np.ptp(without), level)
-    data += [
+    lines: list[Mark] = [
         Segments(x[i], y[i], x[i], np.interp(x[i], grid, without), colour=ACCENT, dashed=True),
         Line(grid, without, colour=INK, width=2, dashed=True, label="fit without the gold point"),
         Line(grid, line, width=3, label="fit with it"),
-        Handles("point", x, y, picked=i, move=move, press=pick, add=add, remove=remove),
     ]
+    points = Handles("point", x, y, picked=i, move=move, press=pick, add=add, remove=remove)
+    data += [points, *lines] if crowded else [*lines, points]
     chart += [Rule(y=0), Points(h, r, size=2 if crowded else 4)]
     chart += [Points(h[i], r[i], colour=ACCENT, size=7)]
     slope, slope_without = ((ends[-1] - ends[0]) / np.ptp(grid) for ends in (line, without))
     readouts = {
-        "Leverage": Readout(h[i], ".2f"),
+        "Leverage": Readout(h[i], ".4f" if crowded else ".2f"),
         "Standardized residual": Readout(r[i], ".2f"),
-        "Cook’s D": Readout(cook, ".2f", RESIDUAL),
+        "Cook’s D": Readout(cook, ".3f" if crowded else ".2f", RESIDUAL),
         "Slope with": Readout(slope, ".3g"),
         "Slope without": Readout(slope_without, ".3g"),
     }

@@ -103,7 +103,8 @@ def draw(state: State, model: Curves) -> Scene:
     point, (now, *later) = problem.at(ends), ahead(state, model)
     best, least = model.best(state.link)
     z, proposed = point.working_response, ends + now.step
-    sizes = 1.5 + (8 if len(x) < 100 else 3) * np.sqrt(point.weights / point.weights.max())
+    sizes = (1.5 + 8 * np.sqrt(point.weights / point.weights.max())) * min(1, 100 / len(x)) ** 0.5
+    sizes = sizes.clip(min=1)
     deviances = np.array([problem.at(each).deviance for each in state.path])
     excess = np.log10(np.maximum(deviances - (np.nan if least is None else least), LEAST))
 
@@ -118,9 +119,9 @@ def draw(state: State, model: Curves) -> Scene:
     following: dict[str, Any] = {"colour": ACCENT, "dashed": True, "width": 2.5}
     marks = {
         "data": [
+            model.points(),
             model.curve(state.link, ends, label="now"),
             model.curve(state.link, proposed, label="next", **following),
-            model.points(),
         ],
         "working": [
             Points(x, z.clip(-1e12, 1e12), size=sizes, colour=RESIDUAL, opacity=0.7,

@@ -61,10 +61,7 @@ def leverage(formula: str | None = None, data: Any = None) -> Explorer:
     first = [fitted(replace(start, degree=degree), grid)[1] for degree in MODELS]
 
     def panels(state: State) -> list[Panel]:
-        # Leave room for the leverage that a point would have at either end of the axis.
-        ends = replace(state, x=np.append(state.x, across), y=np.append(state.y, up))
-        most = 1.2 * max(fitted(points, grid)[0].leverage.max() for points in (state, ends))
-        top = next((top for top in (0.02, 0.04, 0.1, 0.2, 0.3, 0.4, 0.6) if top >= most), 1)
+        top = ceiling(state, grid)
         return [
             Panel("data", across, up, title="The data", xlabel=given.xlabel, ylabel=given.ylabel),
             Panel("bars", across, (0, 1.15 * top), title="Leverage: the diagonal of H",
@@ -102,6 +99,13 @@ def fitted(state: State, grid: np.ndarray) -> tuple[LinearFit, np.ndarray]:
     X, along = np.split(np.vander(z, state.degree + 1, increasing=True), [len(state.x)])
     fit = lm(X=X, y=state.y)
     return fit, along @ fit.coef.to_numpy()
+
+
+def ceiling(state: State, grid: np.ndarray) -> float:
+    """A round limit for leverage, with room for what a point would have at an end of the grid."""
+    ends = replace(state, x=np.append(state.x, grid[[0, -1]]), y=np.append(state.y, [0, 0]))
+    most = 1.2 * max(fitted(points, grid)[0].leverage.max() for points in (state, ends))
+    return next((top for top in (0.02, 0.04, 0.1, 0.2, 0.3, 0.4, 0.6) if top >= most), 1)
 
 
 def draw(state: State, grid: np.ndarray, first: list[np.ndarray], decimals: str) -> Scene:

@@ -93,9 +93,9 @@ def draw(state: State, model: Curves) -> Scene:
         Line(model.span, state.ends, colour=FIT, width=3, label="η = β₀ + β₁x"),
     ]
     right: list[Mark] = [
+        model.points(),
         Line(across, heights, colour=MUTED, width=1.5),
         model.curve(state.link, state.ends, label="the mean, μ"),
-        model.points(),
     ]
     mu, (low, high) = model.means(state.link, problem.X @ state.ends), problem.mean_range
     slack = 1e-12 * problem.y.max()  # A best fit may put a mean on the very edge of its range.
