@@ -51,6 +51,15 @@ class MeanFit(LikelihoodFit, Predictor):
         return self._by_row(self._response.trials, "trials")
 
     @property
+    def repeats(self) -> pd.Series:
+        """How many observations each row stands for. Other weights are precisions, or trials."""
+        response = self._response
+        if self.family.estimates_dispersion:
+            return self._by_row(np.ones(self.n), "repeats")
+        outcomes = self._model.y.ndim == 1 and np.isin(response.y, (0, 1)).all()
+        return self._by_row(response.weights / (1 if outcomes else response.trials), "repeats")
+
+    @property
     def mean_name(self) -> str:
         """What the fitted values are the mean of."""
         if self._model.y.ndim == 2:
