@@ -120,7 +120,7 @@ def clicked(hand, x, y, count):
         hand.mouse("Pressed", x, y)
         hand.mouse("Released", x, y)
         latencies.append(hand.run(ANSWER))
-    return statistics.median(latencies[2:])
+    return statistics.median(filter(None, latencies[2:]))
 
 
 def explorer(source):
