@@ -155,8 +155,8 @@ def triangle(P: np.ndarray, here: np.ndarray, names: list[str], *limits: float) 
     return [
         *marks,
         Line(*path, colour=INK, width=2.5),
-        Points(*point, colour=ACCENT, size=6),
         Handles("end", x, y, move=carry, colour=INK, hollow=True),
+        Points(*point, colour=ACCENT, size=6),
         Text(x, y, [f"{limit:.4g}" for limit in limits], dx=13, align="left", size=13),
     ]
 
