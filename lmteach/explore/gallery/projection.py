@@ -32,6 +32,7 @@ from ..scene import written
 
 X_VALUES = np.array([-1.0, 0.0, 1.0])
 MODELS = {1: "mean", 2: "line", 3: "parabola"}  # by number of columns
+SPACE = "the vectors Xβ"
 COMMENTS = {
     1: "One column reaches only the multiples of (1, 1, 1). The nearest of them to y is ŷ.",
     2: "Each point of the plane is a straight line’s three heights. The nearest of them to y is ŷ.",
@@ -89,12 +90,12 @@ def ruled(beta: np.ndarray) -> np.ndarray:
 def model_space(p: int, net: np.ndarray, seen: Camera) -> list[Mark]:
     """The vectors Xβ: a line, a plane, or all of space."""
     if p == 1:
-        return [Line(*seen(np.outer([-4, 7], np.ones(3))), width=6, opacity=0.3)]
+        return [Line(*seen(np.outer([-4, 7], np.ones(3))), width=6, opacity=0.3, label=SPACE)]
     if p == 3:
         return []
     corners = net[[0, 0, -1, -1], [0, -1, -1, 0]]
     return [
-        Polygon(*seen(corners), colour=FIT, width=1, fill=0.12, label="the vectors Xβ"),
+        Polygon(*seen(corners), colour=FIT, width=1, fill=0.12, label=SPACE),
         *(Line(*seen(n), width=0.7, opacity=0.35) for n in (net, net.swapaxes(0, 1))),
     ]
 

@@ -52,10 +52,13 @@ class State:
 
 
 class Pinned(Points):
-    """Points that wait at the panel's edge, for the axes grow only when a slider is let go."""
+    """Points off the scale wait at its edge as crosses, until a slider is let go and it grows."""
 
     def primitives(self, box: Box) -> Sequence[Primitive]:
-        return Points.primitives(replace(self, y=box.nearest(self.x, self.y)[1]), box)
+        x, y = box.nearest(self.x, self.y)
+        off = y != np.asarray(self.y)
+        crosses = Points(x[off], 0.96 * y[off], colour=self.colour, size=5, shape="cross")
+        return [*super().primitives(box), *crosses.primitives(box)]
 
 
 def residuals(formula: str | None = None, data: Any = None) -> Explorer:
