@@ -119,7 +119,7 @@ def exercise_5() -> Check:
         slips=[
             (
                 (100 - intercept) / slope,
-                "You solved the old line for speed. It minimises errors in distance, not in speed.",
+                "You solved the old line for speed. It minimises misses in distance, not in speed.",
             ),
             (intercept + 100 * slope, "That is the distance at 100 mph. Make speed the response."),
         ],
