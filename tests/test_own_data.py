@@ -49,6 +49,17 @@ def test_the_template_runs_on_another_file(tmp_path, table, formula, family):
     assert {"lower", "upper"} <= set(names["effects"])
 
 
+def test_counts_with_an_exposure_are_plotted_as_rates(tmp_path):
+    file, data = tmp_path / "mine.csv", lt.load("doctors")
+    data.to_csv(file, index=False)
+    formula = "y ~ age + smoke + offset(log(n))"
+    names = run(
+        {"file": file, "options": {}, "formula": formula, "family": "poisson", "link": None}
+    )
+    (points,) = names["draw"](names["model"]).axes[0].collections
+    assert_allclose(points.get_offsets(), np.column_stack([data["age"], data["y"] / data["n"]]))
+
+
 def test_the_example_agrees_with_r_and_with_the_statsmodels_code_shown(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     ours, theirs = run(), {}
