@@ -56,3 +56,18 @@ def test_shuffling_the_unadjusted_weights_is_not_blamed_on_rounding(allowance):
     a, b = (plants["weight"][plants["group"] == group].to_numpy() for group in ("trt2", "ctrl"))
     p = np.mean(abs(differences(a, b)) >= abs(a.mean() - b.mean() - 1) + allowance)
     assert "before you shuffle" in check("10.5", p).message
+
+
+def test_three_digits_that_two_methods_share_are_accepted_with_the_count_to_compare():
+    verdict = check("10.5", 0.0428)
+    assert verdict.status == "right"
+    assert "7,902 of 184,756" in verdict.message
+
+
+@pytest.mark.parametrize("p", [7912 / 184_756, 0.04282, 0.042824])
+def test_a_fourth_digit_exposes_the_unadjusted_weights(p):
+    assert check("10.5", p).status == "wrong"
+
+
+def test_the_right_shuffle_with_broken_ties_is_told_of_them():
+    assert "ties" in check("10.5", 7837 / 184_756).message

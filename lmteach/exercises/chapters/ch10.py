@@ -14,8 +14,8 @@ from .. import Check, Choice, Expression, Function, Number
 
 NORMAL = "That is the p-value from the F distribution. Count the assignments instead."
 NEAR = (
-    "That is near, but not the exact count to three digits. Take 1 from the treated plants "
-    "before you shuffle, and count the assignments: the F distribution only approximates them."
+    "That is near, but not the exact count. Take 1 from the treated plants before you shuffle, "
+    "and allow `1e-9` for ties. The F distribution only approximates the count."
 )
 
 
@@ -118,7 +118,11 @@ def exercise_4() -> Check:
 
 
 class _ExactP(Number):
-    """Two wrong methods come within 3% of this p-value, and the number cannot tell them apart."""
+    """Several wrong methods come within 3% of this p-value, so they share one message.
+
+    Shuffling the unadjusted weights even gives the same three digits. It is refused unrounded,
+    but rounded it is the right answer, so the lesson gives the count to compare.
+    """
 
     def fault(self, answer: Any) -> str:
         fault = super().fault(answer)
@@ -141,7 +145,10 @@ def exercise_5() -> Check:
             (backwards.p_value, "You added 1 to the treated plants. Take it away instead."),
             (stated.normal_p_value, NEAR),
         ],
-        lesson="Testing every possible effect in this way gives a confidence interval.",
+        lesson=(
+            f"The count is {stated.as_large:,} of {stated.assignments:,}. If you rounded, compare "
+            "yours: shuffling the unadjusted weights gives the same three digits by luck."
+        ),
     )
 
 
