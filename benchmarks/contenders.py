@@ -3,6 +3,7 @@
 Every contender gives coefficients, with standard errors where it can.
 """
 
+import os
 import subprocess
 import sys
 from functools import partial
@@ -244,7 +245,10 @@ def first_fit(rng, n, p):
         code = (
             f"{start}; d = dict(x=list(range({n})), y=[i % 7 for i in range({n})]); print({call})"
         )
-        return lambda: subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
+        code += "; import os, sys; sys.stdout.flush(); os._exit(0)"  # shutting down is not timed
+        cached = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # as Python runs by default
+        command = [sys.executable, "-c", code]
+        return lambda: subprocess.run(command, env=cached, check=True, capture_output=True)
 
     return {
         "lmteach": script("import lmteach as lt", "lt.lm('y ~ x', d)"),

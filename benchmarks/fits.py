@@ -11,6 +11,7 @@ import warnings
 
 import contenders as kinds
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 WORK = [
     ("lm, formula", kinds.by_formula(kinds.table), [(50, 3), (10_000, 10), (1_000_000, 20)]),
@@ -38,17 +39,19 @@ WORK = [
 HEADINGS = ["work", "shape", "lmteach, ms", "quickest peer, ms", "ratio", "growth", "memory / X"]
 
 
-def best_times(contenders, rounds=5, budget=0.2):
-    """Each contender's least time, in ms. They take turns, so that all meet the same machine."""
+def best_times(contenders, budget=0.2):
+    """Each contender's least time, in ms. They take turns, so that all meet the same machine,
+    and each gets one thread as well as all, since pools of threads can get in each other's way."""
     best = dict.fromkeys(contenders, np.inf)
-    for turn in range(rounds):
+    for turn, threads in enumerate([1, None, 1, 1, None, 1]):
         for who, work in contenders.items():
-            if turn and best[who] > 3 * sorted(best.values())[:2][-1]:
+            if turn > 1 and best[who] > 3 * sorted(best.values())[:2][-1]:
                 continue  # it will not be the quickest peer
-            end = time.perf_counter() + budget
-            while (start := time.perf_counter()) < end:
-                work()
-                best[who] = min(best[who], time.perf_counter() - start)
+            with threadpool_limits(threads):
+                end = time.perf_counter() + budget
+                while (start := time.perf_counter()) < end:
+                    work()
+                    best[who] = min(best[who], time.perf_counter() - start)
     return {who: 1000 * seconds for who, seconds in best.items()}
 
 
@@ -65,15 +68,15 @@ def measured(make, rng, n, p):
     contenders = make(rng, n, p)
     times = best_times(contenders)
     ours, peer = times.pop("lmteach"), min(times, key=times.get)
-    growth = memory = ""
-    if n * p >= 400_000:
-        tenth = best_times({"lmteach": make(rng, n // 10, p)["lmteach"]})["lmteach"]
-        growth, memory = (
-            f"{ours / tenth:.0f}",
-            f"{peak_bytes(contenders['lmteach']) / 8 / n / p:.1f}",
-        )
-    ratio = f"{times[peer] / ours:,.1f}"
-    return f"{n:,} × {p}", f"{ours:.3g}", f"{times[peer]:,.1f} {peer}", ratio, growth, memory
+    cells = [f"{n:,} × {p}", ms(ours), f"{ms(times[peer])} {peer}", f"{times[peer] / ours:,.1f}"]
+    if n * p < 400_000:
+        return [*cells, "", ""]
+    tenth = best_times({"lmteach": make(rng, n // 10, p)["lmteach"]})["lmteach"]
+    return [*cells, f"{ours / tenth:.0f}", f"{peak_bytes(contenders['lmteach']) / (8 * n * p):.1f}"]
+
+
+def ms(time):
+    return f"{time:.3g}" if time < 100 else f"{time:,.0f}"
 
 
 def main():

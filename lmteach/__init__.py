@@ -5,6 +5,7 @@ matplotlib, SymPy or Jupyter.
 """
 
 import gc
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -30,14 +31,18 @@ __all__ = ["LmteachError", "LmteachWarning", *_HOMES, *_PACKAGES]
 
 
 def _imported(package: str) -> Any:
-    """A package of ours. Importing leaves next to no garbage, so the search for it is paused."""
-    collecting = gc.isenabled()
+    """A package of ours. Importing leaves next to no garbage, and looking for it takes a fifth
+    of the time, so we do not; unless the program has its own plans for the collector."""
+    name = f"{__name__}.{package}"
+    if name in sys.modules or not gc.isenabled() or gc.get_freeze_count():
+        return import_module(name)
     gc.disable()
     try:
-        return import_module(f".{package}", __name__)
+        return import_module(name)
     finally:
-        if collecting:
-            gc.enable()
+        gc.freeze()  # these two move all that was made to the oldest generation, unexamined
+        gc.unfreeze()
+        gc.enable()
 
 
 def __getattr__(name: str) -> Any:

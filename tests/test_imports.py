@@ -75,3 +75,10 @@ def test_fitting_loads_no_drawing_algebra_or_jupyter():
     code = f"import sys, {packages}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, encoding="utf-8")
     assert NOT_NUMERIC & set(loaded.split()) == set()
+
+
+@pytest.mark.parametrize("before", ["pass", "gc.disable()", "gc.freeze()"])
+def test_importing_leaves_the_garbage_collector_as_it_was(before):
+    state = "(gc.isenabled(), gc.get_freeze_count() > 0)"
+    code = f"import gc, lmteach; {before}; was = {state}; lmteach.load; assert {state} == was"
+    subprocess.run([sys.executable, "-c", code], check=True)

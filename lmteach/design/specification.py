@@ -131,7 +131,9 @@ def _from_arrays(given_X: Any, given_y: Any, beside: dict[str, Any]) -> Model:
 
 
 def _response(y: Any, index: pd.Index) -> tuple[Any, Vector]:
-    """y as a Series, or as a matrix of counts like cbind()'s, and where it is missing."""
+    """y as numbers, a Series, or a matrix of counts like cbind()'s, and where it is missing."""
+    if type(y) is np.ndarray and y.shape == index.shape and y.dtype.kind in "iuf":
+        return y.astype(float, copy=False), np.isnan(y)
     if len(shape_of(y, "y")) == 2 and len(y) == len(index):
         columns = [y[name] for name in y] if isinstance(y, pd.DataFrame) else np.asarray(y).T
         if len(columns) > 1:

@@ -130,7 +130,8 @@ class GlmPoint:
     @property
     def _in_range(self) -> bool:
         low, high = self.problem.eta_range
-        return bool(low < self.eta.min() and self.eta.max() < high)
+        above = low == -np.inf or low < self.eta.min()
+        return bool(above and (high == np.inf or self.eta.max() < high))
 
     @cached_property
     def deviance(self) -> float:
@@ -144,7 +145,10 @@ class GlmPoint:
     @cached_property
     def _slope(self) -> Vector:
         """dμ/dη."""
-        return self.problem.link.derivative(self.eta)
+        link = self.problem.link
+        if link.derivative is link.inverse and self.mirrored[0] is self.problem.y:  # as exp is
+            return self.mirrored[1]
+        return link.derivative(self.eta)
 
     @cached_property
     def _pull(self) -> Vector:

@@ -19,7 +19,8 @@ from .irls import TOLERANCE, Pass, Point, irls, plainly_finite
 from .runs import Runs
 
 MANY = 3_000  # rows from which this saves time
-MOST_STEPS = 14
+LONG = 20_000  # rows from which a pass on the sample costs less than the steps that it saves
+MOST_STEPS = 18
 MOST_PASSES = 5
 
 
@@ -33,7 +34,7 @@ def shortcut(problem: Any, starting_point: Callable[[Any], Point]) -> list[Pass]
     if problem.X[:, np.count_nonzero(sample.X, axis=0) < 4].any():  # a level all but missed
         return []
     with suppress(LmteachError):
-        for guess in islice(irls(starting_point(sample)), MOST_PASSES):
+        for guess in islice(irls(starting_point(sample)), 1 if n < LONG else MOST_PASSES):
             if guess.gain < 5 * p * guess.size / len(sample.X):  # no more than sampling error
                 break
         runs, beta = Runs(problem), guess.beta + guess.step

@@ -64,16 +64,17 @@ class Factor:
     @cached_property
     def estimable(self) -> Vector:
         """Whether each coefficient on its own is estimable."""
+        if self.full_rank:
+            return np.ones(self.rank, bool)
         found = np.einsum("ij,ij->i", self.V, self.V) > 0.999  # no other can be
-        if not self.full_rank:
-            (candidates,) = found.nonzero()
-            found[candidates] = self.in_row_space(1.0 * (candidates[:, None] == range(len(found))))
+        (candidates,) = found.nonzero()
+        found[candidates] = self.in_row_space(1.0 * (candidates[:, None] == range(len(found))))
         return found
 
 
 def blocks(X: Matrix) -> Iterator[tuple[Matrix, slice]]:
     """X in runs of rows that fit the processor's cache, each with its place in X."""
-    step = max(40_000 // X.shape[1], 8 * X.shape[1])
+    step = max(120_000 // X.shape[1], 8 * X.shape[1])
     return ((X[i : i + step], slice(i, i + step)) for i in range(0, len(X), step))
 
 
