@@ -118,7 +118,9 @@ function paintValues(root, values, idle) {
     } else if (control.tagName === "SELECT") {
       if (idle) control.selectedIndex = position;
     } else {
-      for (const option of control.children) option.ariaPressed = +option.value === position;
+      for (const option of control.children) {
+        assign(option, { "aria-pressed": +option.value === position });
+      }
     }
   }
 }
@@ -143,7 +145,7 @@ function paint(root, parts) {
       paintMark(marks.children[k], part);
     } else if (name !== "values") {
       const slot = root.querySelector(`[data-part=${name}]`);
-      if (slot.part !== part) slot.innerHTML = slot.part = part;
+      if (slot.markup !== part) slot.innerHTML = slot.markup = part;
     }
   }
   if (focused >= 0) focusable()[focused]?.focus();

@@ -269,7 +269,7 @@ class LinearFit(Regression):
         if isinstance(self._covariance, Dense):
             yield (
                 "Fitted values and residuals are on the scale of y. RSS, R², leverage and the "
-                "other diagnostics describe the whitened model, Z = G^(−1/2) Y."
+                "other diagnostics describe the whitened model, which fit.whitened() gives."
             )
         else:
             yield from self._pinned_note()  # with G, the leverages would cost a root of it
