@@ -11,7 +11,7 @@ from typing import Any
 
 from .errors import LmteachError, LmteachWarning
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _PACKAGES = ("derive", "exercises", "explore", "plots")
 _HOMES = {
