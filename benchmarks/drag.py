@@ -2,7 +2,7 @@
 
     python benchmarks/drag.py             # leverage, beside `interact` and bqplot
     python benchmarks/drag.py whitening   # the explorers named, beside the same
-    python benchmarks/drag.py --all       # every explorer, in about five minutes
+    python benchmarks/drag.py --all       # every explorer, in about ten minutes
 
 It needs the extras `test` and `bench`, Chromium, and a machine that is doing nothing else.
 Latency runs from one movement of the mouse to the end of the first frame that shows Python's
@@ -43,6 +43,9 @@ FIRST_CELLS = {
     "nothing": "pass",
     "a chapter's first cell": "import numpy, pandas, lmteach.exercises, lmteach.plots",
 }
+# A movement falls anywhere within a frame of 17 ms, so a median of few would be mostly chance.
+MOVES = 60
+SHAKING = 1500  # ms
 OFF_ITS_LIMIT = {"overdispersion": '.press("Estimate it from the data")'}
 
 # Notes the time of each movement, and of each frame in which the watched elements have changed.
@@ -95,28 +98,28 @@ SHAKE = """async (k, [[x0, y0], [x1, y1]], duration) => {
 }"""
 
 
-def dragged(hand, k, x, y, reach, moves, duration):
+def dragged(hand, k, x, y, reach):
     """The median latency in ms and the frames a second, as handle k is dragged to and fro."""
     hand.mouse("Moved", x, y, held=0)
     hand.mouse("Pressed", x, y)
     ends = [(x + sign * reach[0], y + sign * reach[1]) for sign in (-1, 1)]
     latencies = []
-    for count in range(2 + moves):
+    for count in range(2 + MOVES):
         hand.mouse("Moved", *ends[count % 2])
         latencies.append(hand.run(ANSWER))
         if count == 3 and not any(latencies[2:]):
             hand.mouse("Released", x, y)
             return None  # this handle moves no mark
-    frame_rate = statistics.median(hand.run(SHAKE, k, ends, duration) for _ in range(3))
+    frame_rate = statistics.median(hand.run(SHAKE, k, ends, SHAKING) for _ in range(3))
     hand.mouse("Released", x, y)
     hand.run(ANSWER)
     return statistics.median(filter(None, latencies[2:])), frame_rate
 
 
-def clicked(hand, x, y, count):
+def clicked(hand, x, y):
     """The median latency in ms of a button."""
     latencies = []
-    for _ in range(2 + count):
+    for _ in range(2 + MOVES):
         hand.mouse("Pressed", x, y)
         hand.mouse("Released", x, y)
         latencies.append(hand.run(ANSWER))
@@ -146,7 +149,7 @@ def bqplot(lab):
     return output, [dot], ".curve >path.line:first-child"
 
 
-def trial(browser, place, show, moves, duration):
+def trial(browser, place, show):
     """Show something and drag the first handle that moves it; the last figure is ms to open."""
     with attached(browser) as page:
         lab, start = Lab(page, *place), time.perf_counter()
@@ -158,10 +161,10 @@ def trial(browser, place, show, moves, duration):
         button = None if handles else lab.centre(output.locator(".lm-controls > button").last)
     with bare_hand(browser) as hand:
         if button:
-            return clicked(hand, *button, moves), math.nan, opened
+            return clicked(hand, *button), math.nan, opened
         reach = 30, 0 if show is interact else 30
         for k, centre in enumerate(centres):
-            if figures := dragged(hand, k, *centre, reach, moves, duration):
+            if figures := dragged(hand, k, *centre, reach):
                 return *figures, opened
     raise RuntimeError("No handle moved a mark.")
 
@@ -177,16 +180,16 @@ def first_openings(lab):
 
 
 def trials(names):
-    """Each row's name, what it shows, its number of movements, and the ms of each shake."""
-    yield "interact", interact, 30, 2000
-    yield "leverage, 30 points", explorer('lt.explore.leverage("y ~ x", points(30))'), 30, 2000
+    """Each row's name, and what it shows."""
+    yield "interact", interact
+    yield "leverage, 30 points", explorer('lt.explore.leverage("y ~ x", points(30))')
     for name in names:
         calls = {name: "()"}
         if name in FORMULAS:
             calls[f"{name}, 1,000 rows"] = f"({FORMULAS[name]!r}, table(1000))"
         for row, call in calls.items():
-            yield row, explorer(f"lt.explore.{name}{call}{OFF_ITS_LIMIT.get(name, '')}"), 12, 1300
-    yield "bqplot", bqplot, 30, 2000
+            yield row, explorer(f"lt.explore.{name}{call}{OFF_ITS_LIMIT.get(name, '')}")
+    yield "bqplot", bqplot
 
 
 def main():
@@ -203,8 +206,8 @@ def main():
                 first_openings(lab)
                 lab.run(0, SETUP)
             print(f"{'':28}{'latency, ms':>12}{'frames/s':>10}{'opens, ms':>11}{'ratio':>8}")
-            for name, *plan in trials(names):
-                latency, rate, opened = trial(browser, place, *plan)
+            for name, show in trials(names):
+                latency, rate, opened = trial(browser, place, show)
                 base = base or latency
                 figures = f"{latency:12.1f}{rate:10.1f}{opened:11.0f}{base / latency:8.1f}"
                 print(f"{name:28}{figures}".replace("nan", "  —"), flush=True)
