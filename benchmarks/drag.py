@@ -2,13 +2,14 @@
 
     python benchmarks/drag.py             # leverage, beside `interact` and bqplot
     python benchmarks/drag.py whitening   # the explorers named, beside the same
-    python benchmarks/drag.py --all       # every explorer, in about ten minutes
+    python benchmarks/drag.py --all       # every explorer, in about twelve minutes
 
 It needs the extras `test` and `bench`, Chromium, and a machine that is doing nothing else.
 Latency runs from one movement of the mouse to the end of the first frame that shows Python's
 answer. Frames a second are those with a new answer in them, while the pointer moves in every frame.
 An explorer that takes data is timed on 1,000 rows too. Opening runs from the start of the cell to
 Python's first answer. The ratio is the latency of `interact`, on 30 points, over the row's.
+Machines drift, so `interact` is timed again before each explorer.
 
 Two explorers need a word. The handle of `overdispersion` opens on its lower limit, where half of
 the movements would change nothing, so it is first moved to its estimate. Given data, `residuals`
@@ -45,6 +46,7 @@ FIRST_CELLS = {
 }
 # A movement falls anywhere within a frame of 17 ms, so a median of few would be mostly chance.
 MOVES = 60
+SLOW_MOVES = 12  # enough for `interact`, which takes many frames
 SHAKING = 1500  # ms
 OFF_ITS_LIMIT = {"overdispersion": '.press("Estimate it from the data")'}
 
@@ -98,13 +100,13 @@ SHAKE = """async (k, [[x0, y0], [x1, y1]], duration) => {
 }"""
 
 
-def dragged(hand, k, x, y, reach):
+def dragged(hand, k, x, y, reach, moves):
     """The median latency in ms and the frames a second, as handle k is dragged to and fro."""
     hand.mouse("Moved", x, y, held=0)
     hand.mouse("Pressed", x, y)
     ends = [(x + sign * reach[0], y + sign * reach[1]) for sign in (-1, 1)]
     latencies = []
-    for count in range(2 + MOVES):
+    for count in range(2 + moves):
         hand.mouse("Moved", *ends[count % 2])
         latencies.append(hand.run(ANSWER))
         if count == 3 and not any(latencies[2:]):
@@ -162,9 +164,9 @@ def trial(browser, place, show):
     with bare_hand(browser) as hand:
         if button:
             return clicked(hand, *button), math.nan, opened
-        reach = 30, 0 if show is interact else 30
+        plan = ((30, 0), SLOW_MOVES) if show is interact else ((30, 30), MOVES)
         for k, centre in enumerate(centres):
-            if figures := dragged(hand, k, *centre, reach):
+            if figures := dragged(hand, k, *centre, *plan):
                 return *figures, opened
     raise RuntimeError("No handle moved a mark.")
 
@@ -183,13 +185,14 @@ def trials(names):
     """Each row's name, and what it shows."""
     yield "interact", interact
     yield "leverage, 30 points", explorer('lt.explore.leverage("y ~ x", points(30))')
+    yield "bqplot", bqplot
     for name in names:
+        yield "interact", interact
         calls = {name: "()"}
         if name in FORMULAS:
             calls[f"{name}, 1,000 rows"] = f"({FORMULAS[name]!r}, table(1000))"
         for row, call in calls.items():
             yield row, explorer(f"lt.explore.{name}{call}{OFF_ITS_LIMIT.get(name, '')}")
-    yield "bqplot", bqplot
 
 
 def main():
@@ -208,7 +211,7 @@ def main():
             print(f"{'':28}{'latency, ms':>12}{'frames/s':>10}{'opens, ms':>11}{'ratio':>8}")
             for name, show in trials(names):
                 latency, rate, opened = trial(browser, place, show)
-                base = base or latency
+                base = latency if show is interact else base
                 figures = f"{latency:12.1f}{rate:10.1f}{opened:11.0f}{base / latency:8.1f}"
                 print(f"{name:28}{figures}".replace("nan", "  —"), flush=True)
 
