@@ -123,7 +123,10 @@ def _result(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     try:
         result = function(*deepcopy(arguments))
     except Exception as error:
-        raise LmteachError(f"Your function raised {type(error).__name__}: {error}") from None
+        raise LmteachError(
+            f"On {_inputs(function, arguments)}, "
+            f"your function raised {type(error).__name__}: {error}"
+        ) from None
     if result is None:
         raise LmteachError("Your function returned nothing. Does it end with `return`?")
     require_answer(result)

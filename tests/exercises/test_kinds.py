@@ -258,3 +258,10 @@ def test_a_failing_input_is_given_under_the_students_names():
     gap = Function(np.subtract, inputs=lambda rng: (5, 2))
     assert "`y` = `5` and `mu` = `2`" in gap(lambda y, mu: y + mu).message
     assert "fails on `5` and `2`" in gap(np.add).message
+
+
+def test_a_function_that_raises_is_shown_the_input_that_broke_it():
+    singular = np.array([[1.0, 2.0], [2.0, 4.0]])
+    verdict = Function(np.linalg.pinv, inputs=lambda rng: (singular,))(lambda A: np.linalg.inv(A))
+    assert not verdict
+    assert "`A` = `[[1., 2.], [2., 4.]]`, your function raised LinAlgError" in verdict.message
