@@ -5,7 +5,6 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ...plots.palette import DATA, FIT, GREEN, INK, MUTED
 from ...randomization import Units
@@ -54,8 +53,10 @@ class Design:
         return dict(zip("AB", np.divmod(self.treatments, 2), strict=True))
 
     @cached_property
-    def skeleton(self) -> pd.Series:
-        return self.units.skeleton("A * B", self.units.design(self.factors))["df"]
+    def skeleton(self) -> np.ndarray:
+        """A column of strata, one of terms, and one of their degrees of freedom, as text."""
+        table = self.units.skeleton("A * B", self.units.design(self.factors))["df"]
+        return table.reset_index().to_numpy(str).T
 
 
 DESIGNS = {
@@ -176,10 +177,10 @@ def field_marks(design: Design, field: np.ndarray, plots: np.ndarray) -> list[Ma
     return marks
 
 
-def table_marks(df: pd.Series, variances: dict[str, float]) -> list[Mark]:
+def table_marks(skeleton: np.ndarray, variances: dict[str, float]) -> list[Mark]:
+    strata, terms, df = skeleton
     y = 0.96 - 0.105 * np.arange(len(df) + 1)
-    strata, terms = (df.index.get_level_values(level) for level in (0, 1))
-    first = ~strata.duplicated()
+    first = np.append(True, strata[1:] != strata[:-1])
     rules = y[1:][first] + 0.0525
     columns = [
         (0.0, "left", "stratum", np.where(first, strata, "")),
@@ -191,5 +192,5 @@ def table_marks(df: pd.Series, variances: dict[str, float]) -> list[Mark]:
     align: Any
     for x, align, heading, cells in columns:
         marks.append(Text(x, y[0], heading, align=align, bold=True))
-        marks.append(Text(x, y[1:], list(map(str, cells)), align=align))
+        marks.append(Text(x, y[1:], cells.tolist(), align=align))
     return marks

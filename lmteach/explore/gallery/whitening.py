@@ -26,7 +26,7 @@ YEARS = np.arange(1875, 1973)
 X = np.vander((YEARS - YEARS.mean()) / 100, 2, increasing=True)  # so slopes are per century
 STOPS = np.linspace(-0.6, 0.9, 76)
 TRUE = Slider("rho", "True ρ", STOPS, show=".2f")
-PAIRS = 400
+PAIRS = 150  # enough to show the ellipse; more would slow each frame
 REACH = 4.0  # of the axes for the slope
 
 
@@ -138,7 +138,7 @@ def draw(state: State) -> Scene:
                 Rule(x=0, colour=TRUTH, width=2),
             ],
             "pairs": [
-                Points(Z[1, :PAIRS], Z[2, :PAIRS], size=2, opacity=0.5),
+                Points(Z[1, :PAIRS], Z[2, :PAIRS], size=2.5, opacity=0.6),
                 Line(*ellipse([0, 0], np.eye(2), 2.5), colour=MUTED, width=1.5, dashed=True,
                      label="uncorrelated errors"),
                 Line(*ellipse([0, 0], pair, 2.5), colour=DATA),
