@@ -205,6 +205,7 @@ def null_marks(null: Reference, F: np.ndarray, as_large: np.ndarray, observed: f
         Bars(middles, large, span=span, colour=ACCENT, fill=1, label="F at least as large"),
         Line(middles, expected, colour=INK, width=2, label="F distribution"),
         Rule(x=at, colour=ACCENT, width=2),
-        Text(at, 1.56 * expected.max(), "observed →" if observed > top else "observed",
+        # Raised in pixels, since the axes keep their old limits while the slider is held.
+        Text(at, 0, "observed →" if observed > top else "observed", dy=240,
              align="right" if right else "left", dx=-6 if right else 6, size=13),
     ]  # fmt: skip

@@ -1,7 +1,11 @@
+import re
+
 import numpy as np
 import pytest
 
 import lmteach as lt
+from lmteach.explore.events import respond
+from lmteach.explore.page import frame
 from tests.explore.sweep import sweep
 
 PLANTS = lt.load("plantgrowth")
@@ -48,3 +52,13 @@ def test_it_can_open_unshuffled_and_more_shuffles_only_add_to_the_earlier_ones()
     assert set(np.diff(as_large)) <= {0, 1}
     with pytest.raises(lt.LmteachError, match="count from 0"):
         lt.explore.randomization(shuffles=-1)
+
+
+def test_the_label_stays_beside_the_observed_f_while_the_slider_is_held():
+    explorer = lt.explore.randomization()
+    slider = next(i for i, c in enumerate(explorer.offered) if c.label == "Units per treatment")
+    for position in range(9):
+        respond(explorer, {"type": "slide", "control": slider, "position": position})
+        (x,) = re.findall(r'<text x="([\d.]+)"[^>]*>observed<', str(frame(explorer, {})))
+        line = explorer.boxes["null"].pixels(explorer.readouts["Observed F"], 0).ravel()[0]
+        assert abs(float(x) - line) == pytest.approx(6, abs=0.1)
