@@ -9,7 +9,7 @@ import pandas as pd
 from ..errors import LmteachError
 from .limits import check_design
 from .matrix import Design
-from .table import Matrix, as_table, require
+from .table import Matrix, Vector, as_table, require
 
 
 def as_matrix(X: Any, labels: tuple[str, ...] | None = None) -> tuple[Matrix, pd.Index]:
@@ -49,6 +49,11 @@ def by_columns(X: Matrix) -> Matrix:
     for i in range(0, len(X), step):
         copy[i : i + step] = X[i : i + step]
     return copy
+
+
+def rows_of(X: Matrix, which: slice | Vector) -> Matrix:
+    """The rows of X in a slice or at some positions, with each column still in one piece."""
+    return X[which] if isinstance(which, slice) else X.T.take(which, axis=1).T
 
 
 def design_of(given: Any, X: Matrix, y: Any) -> Design:

@@ -107,8 +107,7 @@ def _from_arrays(given_X: Any, given_y: Any, beside: dict[str, Any]) -> Model:
         index = given_y.index if len(given_y) == len(X) else index
     y, missing_y = _response(given_y, index)
     loose = _loose(beside, index)
-    with np.errstate(all="ignore"):
-        suspect = not np.isfinite(X @ np.ones(X.shape[1])).all()  # one quick pass
+    suspect = not np.isfinite(np.einsum("ij->", X))  # the quickest way to look at every cell
     missing = {"y": missing_y} | {role: pd.isna(v.array) for role, v in loose.items()}
     if suspect:
         missing["X"] = np.asarray(np.isnan(X).any(axis=1))

@@ -36,7 +36,7 @@ class BetaProblem(Problem):
         return float(self.weights.sum())
 
     def at(self, beta: Vector) -> Any:
-        return BetaPoint(self, beta, self.X @ beta[:-1] + self.offset, np.exp(beta[-1]))
+        return BetaPoint(self, beta, self.predictor(beta[:-1]), np.exp(beta[-1]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,11 +143,10 @@ def _with_precision(problem: BetaProblem, first: GlmPoint) -> BetaPoint:
 def solve_beta(problem: BetaProblem, quick: bool = True) -> Solution:
     passes = shortcut(problem, _start) if quick else []
     path = finished(passes or irls(_start(problem)))
-    point, joint = problem.at(path[-1].beta + path[-1].step), path[-1].information
+    beta, joint = (path[-1].beta + path[-1].step)[:-1], path[-1].information
     # With log φ first, the rest of the triangle is β's information, allowing for φ's estimation.
     information = factorize(triangle(np.roll(joint.R, 1, axis=1))[1:, 1:])
-    found = Solution(point.beta[:-1], point.eta, path[-1].deviance, information, path)
-    return replace(found, by_shortcut=bool(passes))
+    return Solution(problem, beta, path[-1].deviance, information, path, by_shortcut=bool(passes))
 
 
 def fit_beta(model: Model, problem: Problem, response: Response) -> "BetaFit":

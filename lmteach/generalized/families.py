@@ -40,13 +40,18 @@ class Family:
 
 
 def is_whole(y: Vector) -> Vector:
-    return np.abs(y - np.round(y)) <= 1e-9 * (1 + np.abs(y))
+    exactly = y == np.rint(y)
+    return exactly if exactly.all() else np.abs(y - np.rint(y)) <= 1e-9 * (1 + np.abs(y))
 
 
 def _count_deviance(y: Vector, mu: Vector) -> Vector:
     """2(y log(y/μ) − (y − μ)), written in q = y/μ so that its rounding cancels, and 0 log 0 = 0."""
     q = np.fmax(y / mu, 1e-300)
-    return 2 * mu * (q * np.log(q) - (q - 1))
+    terms = q * np.log(q)
+    q -= 1  # in place, as are the next steps, to spare memory
+    terms -= q
+    terms *= mu
+    return 2 * terms
 
 
 def _binomial_log_density(y: Vector, mu: Vector, phi: Any) -> Vector:

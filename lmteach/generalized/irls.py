@@ -13,7 +13,7 @@ import numpy as np
 
 from ..design import Matrix, Vector
 from ..errors import LmteachError
-from ..linear.factorization import Factor
+from ..linear.factorization import Factor, blocks
 
 TOLERANCE = 1e-14  # of the fall in deviance that is still to be had, relative to the deviance
 PATIENCE = 12  # passes that an easy fit needs at most
@@ -86,7 +86,8 @@ def plainly_finite(passes: list[Pass], X: Matrix) -> bool:
     """A zero score, with no row on the move, proves that no direction separates the rows."""
     step, p = passes[-1].step, X.shape[1]
     steps = step[: len(step) // p * p].reshape(-1, p)  # one for each linear predictor
-    return settled(passes) and all(np.abs(X @ step).max() < 1e-3 for step in steps)
+    moves = (np.abs(block @ step).max() for block, _ in blocks(X) for step in steps)
+    return settled(passes) and all(move < 1e-3 for move in moves)
 
 
 def finished(passes: Iterable[Pass]) -> tuple[Pass, ...]:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from ..design import Matrix, Vector
+from ..design.arrays import rows_of
 from ..errors import LmteachError
 from ..linear.factorization import Factor, factorize, weighted
 from .families import Family, binomial, gamma, poisson
@@ -78,22 +79,28 @@ class Problem:
     @cached_property
     def unit(self) -> float:
         if not self.family.estimates_dispersion:
-            return 0.1 * float(self.weights.mean())
+            return 0.1 * float(self.weights.sum()) / len(self.y)
         mu = self.start_means
         return 1e-12 * float(self.weights @ (mu**2 / self.family.variance(mu)))
 
-    def rows(self, which: Any) -> Self:
+    def rows(self, which: slice | Vector) -> Self:
         """The same problem on some of its rows."""
-        parts = {name: getattr(self, name)[which] for name in ("X", "y", "weights", "offset")}
-        return replace(self, **parts)
+        parts = {name: getattr(self, name)[which] for name in ("y", "weights", "offset")}
+        return replace(self, X=rows_of(self.X, which), **parts)
 
     def holding(self, j: int, value: float) -> Self:
         """The same problem with coefficient j held at `value`."""
         others = np.arange(self.X.shape[1]) != j
         return replace(self, X=self.X * others, offset=self.offset + value * self.X[:, j])
 
+    def predictor(self, beta: Vector) -> Vector:
+        """η = Xβ + offset."""
+        eta = self.X @ beta
+        eta += self.offset
+        return eta
+
     def at(self, beta: Vector) -> "GlmPoint":
-        return GlmPoint(self, beta, self.X @ beta + self.offset)
+        return GlmPoint(self, beta, self.predictor(beta))
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,7 +179,9 @@ class GlmPoint:
     @property
     def score(self) -> Vector:
         """X′W(z − η), formed without dividing by a slope that may vanish."""
-        score = (self._pull * self._residuals) @ self.problem.X
+        terms = self._residuals
+        terms *= self._pull
+        score = terms @ self.problem.X
         return score if self._in_range else np.nan * score
 
     def weighted_rows(self) -> Iterator[Matrix]:

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from ..design import Matrix, Vector
+from ..design.arrays import rows_of
 from ..linear.factorization import Factor, blocks, factorize_blocks
 from .families import Family, binomial
 from .irls import PATIENCE, Pass, finished, irls, plainly_finite
@@ -53,21 +54,24 @@ class MultinomialProblem:
     def free(self, rows: Matrix) -> Matrix:
         return rows if self.held is None else rows * (np.arange(self.size) != self.held)
 
-    def rows(self, which: Any) -> Self:
+    def rows(self, which: slice | Vector) -> Self:
         """The same problem on some of its rows."""
-        Y, offset = self.Y[:, which], self.offset[:, which]
-        return replace(self, X=self.X[which], Y=Y, weights=self.weights[which], offset=offset)
+        X, Y, offset = rows_of(self.X, which), self.Y[:, which], self.offset[:, which]
+        return replace(self, X=X, Y=Y, weights=self.weights[which], offset=offset)
 
     def holding(self, j: int, value: float) -> Self:
         offset, (level, column) = self.offset.copy(), divmod(j, self.X.shape[1])
         offset[level + 1] += value * self.X[:, column]
         return replace(self, offset=offset, held=j)
 
-    def at(self, beta: Vector) -> "MultinomialPoint":
+    def predictor(self, beta: Vector) -> Matrix:
         eta = self.offset.copy()
         for level, coefficients in enumerate(beta.reshape(len(eta) - 1, -1), start=1):
             eta[level] += self.X @ coefficients
-        return MultinomialPoint(self, beta, eta)
+        return eta
+
+    def at(self, beta: Vector) -> "MultinomialPoint":
+        return MultinomialPoint(self, beta, self.predictor(beta))
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,5 +156,4 @@ def solve_multinomial(problem: MultinomialProblem, quick: bool = True) -> Soluti
 
 def _ending(problem: MultinomialProblem, passes: Iterable[Pass]) -> Solution:
     *_, last = path = finished(passes)
-    point = problem.at(last.beta + last.step)
-    return Solution(point.beta, point.eta, last.deviance, last.information, path)
+    return Solution(problem, last.beta + last.step, last.deviance, last.information, path)

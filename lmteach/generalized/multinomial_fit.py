@@ -44,7 +44,7 @@ def fit_multinomial(model: Model, baseline: Any) -> "MultinomialFit":
         )
     check_design(n * levels // 10, p * (levels - 1), f"{name!r} has {levels} levels.")
     Y = y.codes == np.arange(levels)[:, None]
-    weights = np.ones(n) if model.weights is None else model.weights
+    weights = np.broadcast_to(1.0, n) if model.weights is None else model.weights
     problem = MultinomialProblem(model.X, Y, weights, np.broadcast_to(0.0, Y.shape))
     return MultinomialFit(model, problem, solve_multinomial(problem), y)
 

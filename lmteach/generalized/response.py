@@ -25,7 +25,7 @@ class Response:
 def response_of(model: Model, family: Family) -> Response:
     """Refuse, and never clip, a response that the family cannot produce."""
     y, name, index = model.y, model.design.response, model.rows.index
-    ones = np.ones(len(y))
+    ones = np.broadcast_to(1.0, len(y))
     weights = ones if model.weights is None else model.weights
     is_binomial = family.name in ("binomial", "quasibinomial")
 

@@ -16,7 +16,7 @@ from ..design import Matrix, Vector
 from ..linear.factorization import Factor, by_cholesky, by_householder, cross_products
 from .irls import Point
 
-SHORTEST = 8_000  # rows in a run
+SHORTEST = 8_200  # rows in a run
 
 
 class Runs:

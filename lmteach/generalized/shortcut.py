@@ -30,13 +30,9 @@ def shortcut(problem: Any, starting_point: Callable[[Any], Point]) -> list[Pass]
     if n < max(MANY, 50 * p):
         return []
     stride = min(n / max(1_000, 40 * p), 7 * np.e)  # not a whole number, as rows may come in cycles
-    sample = problem.rows(np.arange(0, n - 1, stride).astype(int))
-    if problem.X[:, np.count_nonzero(sample.X, axis=0) < 4].any():  # a level all but missed
-        return []
     with suppress(LmteachError):
-        for guess in islice(irls(starting_point(sample)), 1 if n < LONG else MOST_PASSES):
-            if guess.gain < 5 * p * guess.size / len(sample.X):  # no more than sampling error
-                break
+        if (guess := _on_sample(problem, starting_point, stride)) is None:
+            return []
         runs, beta = Runs(problem), guess.beta + guess.step
         T = guess.information.T / np.sqrt(stride)
         if not guess.information.full_rank:  # only all the rows can say what the rank is
@@ -49,6 +45,18 @@ def shortcut(problem: Any, starting_point: Callable[[Any], Point]) -> list[Pass]
     return []
 
 
+def _on_sample(problem: Any, starting_point: Callable[[Any], Point], stride: float) -> Pass | None:
+    """The last pass of a rough fit to one row in every `stride`, unless they all but miss a level."""
+    n, p = problem.X.shape
+    sample = problem.rows(np.arange(0, n - 1, stride).astype(int))
+    if problem.X[:, np.count_nonzero(sample.X, axis=0) < 4].any():
+        return None
+    for guess in islice(irls(starting_point(sample)), 1 if n < LONG else MOST_PASSES):
+        if guess.gain < 5 * p * guess.size / len(sample.X):  # no more than sampling error
+            break
+    return guess
+
+
 def secant_steps(
     score: Callable[[Vector], Vector], beta: Vector, T: Matrix, enough: float
 ) -> Vector:
@@ -56,11 +64,11 @@ def secant_steps(
 
     TT′ is a first guess at the inverse information, and is kept true to the latest step.
     """
-    slope, share = score(beta), 1.0
+    slope, share, before = score(beta), 1.0, 0.0
     for _ in range(MOST_STEPS):
         direction = T.T @ slope
         step, gain = share * T @ direction, direction @ direction
-        if gain <= enough:
+        if gain <= enough or gain * gain <= before * enough / 10:  # or it will be, at this rate
             return beta + step
         ahead = score(beta + step)
         if not step @ ahead > -2 * share * gain:  # far past the top, or out of range
@@ -69,5 +77,5 @@ def secant_steps(
         fall = slope - ahead
         if (curvature := step @ fall) > 0:
             T = T + np.outer(step / curvature, np.sqrt(curvature / gain) * direction - fall @ T)
-        beta, slope, share = beta + step, ahead, 1.0
+        beta, slope, share, before = beta + step, ahead, 1.0, gain
     return beta

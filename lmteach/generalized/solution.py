@@ -1,7 +1,9 @@
 """The maximum of a likelihood, wherever it lies: inside, on an edge, or at infinity."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -20,14 +22,20 @@ LARGE = 50_000  # rows from which other peaks are no longer looked for
 
 @dataclass(frozen=True, eq=False)
 class Solution:
+    problem: Any
     beta: Vector
-    eta: Matrix  # infinite in the rows that run off
     deviance: float
     information: Factor
     path: tuple[Pass, ...]
+    limits: Vector | None = None  # η, where it is not Xβ + offset in every row
     runaway: Runaway | None = None
     on_edge: Vector | None = None  # the rows whose means are held on an edge of the range
     by_shortcut: bool = False  # if so, the path is only the last few passes
+
+    @cached_property
+    def eta(self) -> Matrix:
+        """The linear predictor; infinite in the rows that run off."""
+        return self.problem.predictor(self.beta) if self.limits is None else self.limits
 
 
 @np.errstate(all="ignore")  # a trial step may overflow; the loop sees that and halves it
@@ -100,23 +108,23 @@ def _start(problem: Problem, start: Vector | None) -> Point:
 
 def _interior(problem: Problem, path: tuple[Pass, ...]) -> Solution:
     last = path[-1]
-    point = problem.at(last.beta + last.step)  # too small a step to change the deviance or weights
-    return Solution(point.beta, point.eta, max(last.deviance, 0.0), last.information, path)
+    beta = last.beta + last.step  # too small a step to change the deviance or the weights
+    return Solution(problem, beta, max(last.deviance, 0.0), last.information, path)
 
 
 def _at_infinity(problem: Problem, separated: Vector, passes: list[Pass]) -> Solution:
     """In the limit the separated rows are fitted exactly, and the rest as if alone."""
-    eta, rest = problem.ends.copy(), problem.rows(~separated)
+    eta, rest = problem.ends.copy(), problem.rows(np.flatnonzero(~separated))
     if separated.all():
-        found = Solution(0 * passes[0].beta, rest.y, 0.0, factorize(rest.X), ())
+        found = Solution(rest, 0 * passes[0].beta, 0.0, factorize(rest.X), ())
     else:
         found = solve(rest)
     eta[~separated] = found.eta
     on_edge = None if found.on_edge is None else np.isfinite(eta) & (eta == problem.ends)
     signed = np.sign(eta[separated, None]) * problem.X[separated]
     runaway = Runaway(signed, found.information)
-    path = tuple(passes)
-    return Solution(found.beta, eta, found.deviance, found.information, path, runaway, on_edge)
+    path, information = tuple(passes), found.information
+    return Solution(problem, found.beta, found.deviance, information, path, eta, runaway, on_edge)
 
 
 def _along_barrier(problem: Problem, beta: Vector, reachable: Vector) -> Solution:
@@ -142,4 +150,4 @@ def _along_barrier(problem: Problem, beta: Vector, reachable: Vector) -> Solutio
     beta = beta + T @ np.linalg.lstsq(problem.X[on_edge] @ T, gap, rcond=1e-10)[0]
     eta = np.where(on_edge, problem.ends, problem.at(beta).eta)
     deviance = float(GlmPoint(problem, beta, eta).unit_deviances[~on_edge].sum())
-    return Solution(beta, eta, deviance, factorize(problem.X), path, on_edge=on_edge)
+    return Solution(problem, beta, deviance, factorize(problem.X), path, eta, on_edge=on_edge)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..design.table import rows_named
 from ..errors import LmteachError
-from .factorization import factorize
+from .factorization import blocks, by_householder
 from .fit import Fit
 from .inference import Test
 from .linear_fit import LinearFit
@@ -57,5 +57,6 @@ def _require_same_data(small: Fit, large: Fit) -> None:
 def _is_within(small: Fit, large: Fit) -> bool:
     """Whether every linear predictor that `small` can have is one that `large` can."""
     a, b = small._model, large._model
-    both = np.column_stack([b.X, a.X, a.offset_or_zero - b.offset_or_zero])
-    return factorize(both).rank <= large.rank
+    gap = a.offset_or_zero - b.offset_or_zero
+    both = (np.column_stack([X, a.X[rows], gap[rows]]) for X, rows in blocks(b.X))
+    return by_householder(both, a.X.shape[1] + b.X.shape[1] + 1).rank <= large.rank

@@ -48,8 +48,10 @@ class Factor:
 
     def variances(self, C: Matrix) -> Vector:
         """c′(X′X)⁻c for each row c of C. For the rows of X these are the leverages."""
-        parts = (block @ self.T for block, _ in blocks(C))
-        return np.concatenate([np.einsum("ij,ij->i", A, A) for A in parts] or [np.empty(0)])
+        found = np.empty(len(C))
+        for block, rows in blocks(C):
+            found[rows] = _squared_lengths(block @ self.T)
+        return found
 
     def in_row_space(self, C: Matrix) -> Vector:
         """Whether each row of C is in the row space of X, so that c′β is estimable."""
@@ -66,15 +68,21 @@ class Factor:
         """Whether each coefficient on its own is estimable."""
         if self.full_rank:
             return np.ones(self.rank, bool)
-        found = np.einsum("ij,ij->i", self.V, self.V) > 0.999  # no other can be
+        found = _squared_lengths(self.V) > 0.999  # no other can be
         (candidates,) = found.nonzero()
         found[candidates] = self.in_row_space(1.0 * (candidates[:, None] == range(len(found))))
         return found
 
 
+def _squared_lengths(A: Matrix) -> Vector:
+    return np.einsum("ij,ij->i", A, A)
+
+
 def blocks(X: Matrix) -> Iterator[tuple[Matrix, slice]]:
-    """X in runs of rows that fit the processor's cache, each with its place in X."""
-    step = max(120_000 // X.shape[1], 8 * X.shape[1])
+    """X in runs of rows, each with its place in X. A run fits the processor's cache, and a copy
+    of one is a third of X at most, unless X is small or wide."""
+    n, p = X.shape
+    step = max(min(max(120_000 // p, 3_000), n // 3 + 1), SMALL // p, 8 * p)
     return ((X[i : i + step], slice(i, i + step)) for i in range(0, len(X), step))
 
 
@@ -101,7 +109,7 @@ def factorize_blocks(rows: Callable[[], Iterator[Matrix]], shape: tuple[int, ...
 @np.errstate(all="ignore")
 def cross_products(rows: Iterator[Matrix]) -> Matrix:
     """X′X, from the blocks of X."""
-    return np.asarray(sum(block.T @ block for block in rows))
+    return np.asarray(sum(map(lambda block: block.T @ block, rows)))  # map holds one at a time
 
 
 @np.errstate(all="ignore")
@@ -116,7 +124,7 @@ def by_cholesky(products: Matrix) -> Factor | None:
 
 def by_householder(rows: Iterator[Matrix], p: int) -> Factor:
     """The sure way to R, from the blocks of a matrix with p columns."""
-    triangles = [triangle(block) for block in rows]
+    triangles = list(map(triangle, rows))
     while len(triangles) > 1:  # in pairs, so that rounding grows only with log n
         triangles = [triangle(np.vstack(triangles[i : i + 2])) for i in range(0, len(triangles), 2)]
     return _reveal(triangles[0] if triangles else np.empty((0, p)))

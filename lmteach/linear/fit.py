@@ -204,7 +204,7 @@ class Fit:
 
     @cached_property
     def _labels(self) -> pd.Index:
-        return _index(self.design.labels).copy()
+        return _index(self.design.labels).view()
 
     @property
     def _names(self) -> pd.Index:

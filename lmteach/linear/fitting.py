@@ -47,7 +47,7 @@ def lm(
             f'Use lt.glm with family="binomial" or "multinomial".'
         )
     covariance = covariance_of(model, G)
-    target = np.asarray(model.y, float) - model.offset_or_zero
+    target = np.asarray(model.y, float) if model.offset is None else model.y - model.offset
     if isinstance(covariance, Diagonal) and model.X.size > SMALL:
         solved = least_squares(model.X, covariance.whiten(target), rows=covariance)
     else:

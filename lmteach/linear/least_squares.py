@@ -70,9 +70,11 @@ def orthonormal(X: Matrix, factor: Factor) -> tuple[Matrix, Matrix]:
 
 
 def least_squares(
-    X: Matrix, y: Vector, factor: Factor | None = None, rows: Diagonal = EQUAL
+    X: Matrix, y: Vector, factor: Factor | None = None, rows: Diagonal = EQUAL, small: int = SMALL
 ) -> LeastSquares:
     """Minimise ‖y − Xβ‖²; or ‖y − W^½Xβ‖² for the weights of `rows`, without copying X.
+
+    An X of up to `small` cells is refined exactly, whether it needs that or not.
 
     >>> fit = least_squares(np.array([[1.0, 0], [1, 1], [1, 2]]), np.array([1.0, 2, 6]))
     >>> fit.beta, fit.rss
@@ -82,7 +84,7 @@ def least_squares(
     beta = factor.solve(X.T @ scaled(y))
     residuals = y - scaled(X @ beta)
     size = np.linalg.norm(y)
-    if X.size <= SMALL or factor.condition > HARD or np.linalg.norm(residuals) < size / HARD:
+    if X.size <= small or factor.condition > HARD or np.linalg.norm(residuals) < size / HARD:
         beta, residuals = _refine(scaled(X), y, factor, beta, residuals)
     else:
         correction = factor.solve(X.T @ scaled(residuals))

@@ -117,7 +117,7 @@ class LinearFit(Regression):
         whiten = self._covariance.whiten
         null = whiten(self._target)
         if self._centred:
-            null = least_squares(whiten(np.ones((self.n, 1))), null).residuals
+            null = least_squares(whiten(np.ones((self.n, 1))), null, small=0).residuals
         return (
             float(np.sum((null - self._solved.residuals) ** 2))
             if self.rank > self._centred
