@@ -12,9 +12,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-import formulaic
-from formulaic.errors import FormulaicError
-
 from ..errors import LmteachError
 from .expression import TOKEN, Expression, column, parse
 
@@ -62,18 +59,9 @@ def parse_formula(text: str, columns: tuple[str, ...], reserved: tuple[str, ...]
             return piece
         return variables.setdefault(_identity(piece), (f"v{len(variables)}", piece))[0]
 
-    try:
-        expanded = formulaic.Formula(" ".join(map(plain, pieces)))
-    except (FormulaicError, RecursionError):
-        raise LmteachError(
-            f"The right side of {text!r} cannot be read. Check its brackets, and that "
-            f"each of + - * : / has a term on either side."
-        ) from None
+    expanded = _expanded(" ".join(map(plain, pieces)), text)
     by_number = [variable for _, variable in variables.values()]
-    terms = [
-        tuple(by_number[i] for i in sorted(int(f.expr[1:]) for f in term.factors if f.expr != "1"))
-        for term in expanded
-    ]
+    terms = [tuple(by_number[i] for i in numbers) for numbers in expanded]
     for term in terms:
         if _identity(response) in map(_identity, term):
             raise LmteachError(f"{response.label!r} is on both sides of {text!r}. Take it off one.")
@@ -86,6 +74,24 @@ def parse_formula(text: str, columns: tuple[str, ...], reserved: tuple[str, ...]
         offsets=tuple(term[0] for term in terms if any(map(_is_offset, term))),
         mentioned=tuple(name for piece in (response, *named) for name in piece.columns),
     )
+
+
+def _expanded(right: str, text: str) -> list[list[int]]:
+    """The numbers of the variables in each term of a right side such as "v0 * v1 + v2"."""
+    if re.fullmatch(r"v\d+( \+ v\d+)*", right):  # nothing to expand, so spare a slow import
+        return [[], *([int(word[1:])] for word in dict.fromkeys(right.split(" + ")))]
+
+    import formulaic
+    from formulaic.errors import FormulaicError
+
+    try:
+        terms = formulaic.Formula(right)
+    except (FormulaicError, RecursionError):
+        raise LmteachError(
+            f"The right side of {text!r} cannot be read. Check its brackets, and that "
+            f"each of + - * : / has a term on either side."
+        ) from None
+    return [sorted(int(f.expr[1:]) for f in term.factors if f.expr != "1") for term in terms]
 
 
 def _identity(variable: Expression) -> object:

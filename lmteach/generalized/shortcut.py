@@ -46,7 +46,7 @@ def shortcut(problem: Any, starting_point: Callable[[Any], Point]) -> list[Pass]
 
 
 def _on_sample(problem: Any, starting_point: Callable[[Any], Point], stride: float) -> Pass | None:
-    """The last pass of a rough fit to one row in every `stride`, unless they all but miss a level."""
+    """The last pass of a rough fit to one row in each `stride`; None if a level is all but lost."""
     n, p = problem.X.shape
     sample = problem.rows(np.arange(0, n - 1, stride).astype(int))
     if problem.X[:, np.count_nonzero(sample.X, axis=0) < 4].any():

@@ -109,7 +109,11 @@ def factorize_blocks(rows: Callable[[], Iterator[Matrix]], shape: tuple[int, ...
 @np.errstate(all="ignore")
 def cross_products(rows: Iterator[Matrix]) -> Matrix:
     """X′X, from the blocks of X."""
-    return np.asarray(sum(map(lambda block: block.T @ block, rows)))  # map holds one at a time
+    return np.asarray(sum(map(_gram, rows)))  # a loop would hold each block while making the next
+
+
+def _gram(block: Matrix) -> Matrix:
+    return block.T @ block
 
 
 @np.errstate(all="ignore")

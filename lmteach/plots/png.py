@@ -34,5 +34,5 @@ def small_png(picture: Image.Image) -> str:
         palette += colour.tobytes()[:3]
     small, file = Image.fromarray(index), BytesIO()
     small.putpalette(palette)
-    small.save(file, "png", optimize=True)
+    small.save(file, "png")
     return b64encode(file.getvalue()).decode("ascii")

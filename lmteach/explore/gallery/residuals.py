@@ -58,7 +58,7 @@ class Pinned(Points):
         x, y = box.nearest(self.x, self.y)
         off = y != np.asarray(self.y)
         crosses = Points(x[off], 0.96 * y[off], colour=self.colour, size=5, shape="cross")
-        return [*super().primitives(box), *crosses.primitives(box)]
+        return [*super().primitives(box), *(crosses.primitives(box) if off.any() else ())]
 
 
 def residuals(formula: str | None = None, data: Any = None) -> Explorer:
@@ -104,7 +104,7 @@ def response(state: State) -> np.ndarray:
 
 
 def fit_to(state: State, y: np.ndarray) -> LinearFit:
-    return lm(X=np.vander(state.x - state.x.mean(), 2), y=y)
+    return lm(X=np.vander(state.x - state.x.mean(), 2, increasing=True), y=y)
 
 
 def hiding_place(state: State) -> int:
@@ -130,8 +130,8 @@ def plot(x: np.ndarray, r: np.ndarray, quantiles: bool, size: float) -> list[Mar
 def draw(state: State) -> Scene:
     x, y = state.x, response(state)
     fit = fit_to(state, y)
-    r = fit.standardized_residuals.to_numpy()
-    data: list[Mark] = [Points(x, y, size=3), Line(x, fit.fitted, width=2, label="fitted line")]
+    r, line = fit.standardized_residuals.to_numpy(), fit.fitted.to_numpy()
+    data: list[Mark] = [Points(x, y, size=3), Line(x, line, width=2, label="fitted line")]
     comment = "These are the data’s own residuals."
     if state.y is None:
         data.append(Line(x, true_mean(state), colour=TRUTH, dashed=True, label="true mean"))
