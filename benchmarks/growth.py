@@ -11,7 +11,19 @@ from fits import WORK, best_times, ms, peak_bytes
 
 ROWS = [10_000, 100_000, 1_000_000, 10_000_000]
 COLUMNS = 12
-FITS = ("lm, f", "lm, a", "lm, w", "Poisson, a", "Poisson, f", "logistic", "Gamma", "negative", "Beta", "multi", "ANOVA")
+FITS = (
+    "lm, f",
+    "lm, a",
+    "lm, w",
+    "Poisson, a",
+    "Poisson, f",
+    "logistic",
+    "Gamma",
+    "negative",
+    "Beta",
+    "multi",
+    "ANOVA",
+)
 
 
 def copying(rng, n, p):

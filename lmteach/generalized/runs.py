@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ..design import Matrix, Vector
-from ..linear.factorization import Factor, by_cholesky, by_householder, cross_products
+from ..linear.factorization import Factor, cross_products, factorize_blocks
 from .irls import Point
 
 SHORTEST = 8_200  # rows in a run
@@ -69,7 +69,8 @@ class Total:
             for point in self.runs.points(self.beta):
                 yield from point.weighted_rows()
 
-        return by_cholesky(self.cross_products) or by_householder(rows(), len(self.beta))
+        shape = len(self.runs.whole.X), len(self.beta)
+        return factorize_blocks(rows, shape, self.cross_products)
 
     def observed(self, T: Matrix) -> Matrix:
         return reduce(add, (point.observed(T) for point in self.runs.points(self.beta)))

@@ -15,6 +15,7 @@ import numpy as np
 
 from ..design import Matrix, Vector
 from ..errors import LmteachError
+from ..linear.factorization import Factor
 from .irls import TOLERANCE, Pass, Point, irls, plainly_finite
 from .runs import Runs
 
@@ -35,7 +36,7 @@ def shortcut(problem: Any, starting_point: Callable[[Any], Point]) -> list[Pass]
             return []
         runs, beta = Runs(problem), guess.beta + guess.step
         T = guess.information.T / np.sqrt(stride)
-        if not guess.information.full_rank:  # only all the rows can say what the rank is
+        if not _has_whole_rank(guess.information, problem.X):
             T = runs.at(beta).information.T
         point = runs.at(secant_steps(runs.score, beta, T, TOLERANCE * stride * guess.size))
         if np.isfinite(point.deviance):
@@ -55,6 +56,15 @@ def _on_sample(problem: Any, starting_point: Callable[[Any], Point], stride: flo
         if guess.gain < 5 * p * guess.size / len(sample.X):  # no more than sampling error
             break
     return guess
+
+
+def _has_whole_rank(sample: Factor, X: Matrix) -> bool:
+    """Whether the sample's dependent columns, if it has any, are as dependent in all the rows."""
+    if sample.full_rank:
+        return True
+    v = np.cos(np.arange(len(sample.T)) ** 2)  # any direction that no design would favour
+    v = (v - sample.V @ (sample.V.T @ v)) / sample.lengths  # its part in the sample's null space
+    return len(v) == X.shape[1] and bool(np.linalg.norm(X @ v) < 1e-11)
 
 
 def secant_steps(

@@ -12,11 +12,14 @@ from ..design import Matrix
 def _slices(A: Matrix, bits: int) -> tuple[Matrix, Matrix, Matrix]:
     """A = high + middle + low, exactly: adding a large number and taking it off rounds A."""
     large = 2.0 ** (np.frexp(max(A.max(initial=0), -A.min(initial=0)))[1] + 53 - bits)
-    high = (A + large) - large
-    rest = A - high
+    high = A + large
+    high -= large
+    low = A - high
     large /= 2.0**bits
-    middle = (rest + large) - large
-    return high, middle, rest - middle
+    middle = low + large
+    middle -= large
+    low -= middle
+    return high, middle, low
 
 
 def parts(A: Matrix, B: Matrix) -> list[Matrix]:

@@ -78,11 +78,11 @@ def _squared_lengths(A: Matrix) -> Vector:
     return np.einsum("ij,ij->i", A, A)
 
 
-def blocks(X: Matrix) -> Iterator[tuple[Matrix, slice]]:
-    """X in runs of rows, each with its place in X. A run fits the processor's cache, and a copy
-    of one is a third of X at most, unless X is small or wide."""
+def blocks(X: Matrix, copies: int = 1) -> Iterator[tuple[Matrix, slice]]:
+    """X in runs of rows, each with its place in X. So many `copies` of a run fit the processor's
+    cache, and are a third of X at most, unless X is small or wide."""
     n, p = X.shape
-    step = max(min(max(120_000 // p, 3_000), n // 3 + 1), SMALL // p, 8 * p)
+    step = max(min(max(120_000 // p, 3_000), n // 3 + 1) // copies, SMALL // p, 8 * p // copies)
     return ((X[i : i + step], slice(i, i + step)) for i in range(0, len(X), step))
 
 
@@ -93,17 +93,28 @@ def factorize(X: Matrix, weights: Vector | None = None) -> Factor:
     return factorize_blocks(lambda: weighted(X, weights), X.shape)
 
 
-def weighted(X: Matrix, weights: Vector | None) -> Iterator[Matrix]:
+def weighted(X: Matrix, weights: Vector | None, copies: int = 1) -> Iterator[Matrix]:
     """W^½ X, a block at a time."""
-    for block, rows in blocks(X):
+    for block, rows in blocks(X, copies):
         yield block if weights is None else block * np.sqrt(weights[rows])[:, None]
 
 
-def factorize_blocks(rows: Callable[[], Iterator[Matrix]], shape: tuple[int, ...]) -> Factor:
-    """Factorize a matrix that `rows()` gives a block at a time, and that is never held whole."""
+def factorize_blocks(
+    rows: Callable[[], Iterator[Matrix]], shape: tuple[int, ...], products: Matrix | None = None
+) -> Factor:
+    """Factorize a matrix that `rows()` gives a block at a time, and that is never held whole.
+
+    Its cross products X′X, given or not, are the quick way to R. They square the condition
+    number, so Householder reflections take over wherever that could matter.
+    """
     n, p = shape
-    quick = by_cholesky(cross_products(rows())) if n > p else None
-    return quick or by_householder(rows(), p)
+    if n > p:
+        products = cross_products(rows()) if products is None else products
+        if (factor := _tried(lambda: np.linalg.cholesky(products).T, EASY)) and factor.full_rank:
+            return factor
+        if n * p > SMALL and (factor := _tried(lambda: _second_look(products, rows()), 1e6)):
+            return factor
+    return by_householder(rows(), p)
 
 
 @np.errstate(all="ignore")
@@ -117,13 +128,33 @@ def _gram(block: Matrix) -> Matrix:
 
 
 @np.errstate(all="ignore")
-def by_cholesky(products: Matrix) -> Factor | None:
-    """The quick way to R. It squares the condition number, so it is refused unless that is easy."""
+def _tried(find_R: Callable[[], Matrix], worst: float) -> Factor | None:
+    """The factor, unless R cannot be found that way or its condition number is over `worst`."""
     with suppress(np.linalg.LinAlgError, LmteachError):
-        factor = _reveal(np.linalg.cholesky(products).T)
-        if factor.full_rank and factor.condition <= EASY:
+        if (factor := _reveal(find_R())).condition <= worst:
             return factor
     return None
+
+
+def _second_look(products: Matrix, rows: Iterator[Matrix]) -> Matrix:
+    """R, where X is short in a few directions, as with calendar years or dependent columns.
+
+    The eigenvectors of X′X say which directions those are, but rounding has spoilt their
+    lengths and angles. So those alone are measured again, on X itself.
+    """
+    lengths = np.sqrt(products.diagonal())
+    squares, V = np.linalg.eigh(products / lengths / lengths[:, None])
+    k = np.count_nonzero(squares < squares[-1] / EASY**2)
+    B = V / lengths[:, None]  # the first k columns of XB are the short ones, Z
+
+    def measured(block: Matrix) -> Matrix:
+        Z = block @ B[:, :k]
+        return np.vstack([Z.T @ Z, B[:, k:].T @ (block.T @ Z)])
+
+    turned = np.diag(squares)  # (XB)′XB, of which Cholesky reads the lower half
+    turned[:, :k] = sum(map(measured, rows))
+    turned += 1e-30 * np.eye(len(B))  # less than rounding, but it lets Z be zero
+    return triangle(np.linalg.cholesky(turned).T @ V.T * lengths)
 
 
 def by_householder(rows: Iterator[Matrix], p: int) -> Factor:

@@ -1,6 +1,7 @@
 """Least squares on arrays, to the accuracy that the data allow."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,7 +10,7 @@ import numpy as np
 from ..design import Matrix, Vector
 from . import exact
 from .covariance import Diagonal
-from .factorization import EASY, SMALL, Factor, blocks, factorize
+from .factorization import EASY, SMALL, Factor, blocks, cross_products, factorize, weighted
 
 HARD = 10_000  # a condition number from which plain arithmetic loses digits worth having
 EQUAL = Diagonal(None)
@@ -51,7 +52,8 @@ class LeastSquares:
         """The factor with T good to the last digits, for standard errors."""
         if self.factor.condition < (HARD if self.unweighted.size > SMALL else EASY):
             return self.factor
-        return replace(self.factor, T=orthonormal(self.X, self.factor)[1])
+        Q = _nearly_orthonormal(weighted(self.unweighted, self.rows.weights, 4), self.factor)
+        return replace(self.factor, T=self.factor.T @ _mend(cross_products(Q)))
 
 
 def _powers_of_two(factor: Factor) -> Vector:
@@ -63,10 +65,22 @@ def orthonormal(X: Matrix, factor: Factor) -> tuple[Matrix, Matrix]:
     """Q = XT and T, corrected where rounding in T leaves Q short of orthonormal."""
     if factor.condition < EASY:
         return X @ factor.T, factor.T
-    d = _powers_of_two(factor)
-    Q = np.vstack([exact.product(block / d, factor.T * d[:, None]) for block, _ in blocks(X)])
-    mend = np.linalg.inv(np.linalg.cholesky(Q.T @ Q).T)  # very nearly the identity
+    Q = np.vstack(list(_nearly_orthonormal(weighted(X, None, 4), factor)))
+    mend = _mend(Q.T @ Q)
     return Q @ mend, factor.T @ mend
+
+
+def _nearly_orthonormal(rows: Iterator[Matrix], factor: Factor) -> Iterator[Matrix]:
+    """The blocks of XT, worked exactly in the last columns, whose terms all but cancel."""
+    d, s = _powers_of_two(factor), factor.singular_values
+    k = np.count_nonzero(s > s[0] / 10)
+    for block in rows:
+        yield np.hstack([block @ factor.T[:, :k], exact.product(block / d, (factor.T.T * d)[k:].T)])
+
+
+def _mend(products: Matrix) -> Matrix:
+    """From Q′Q, the matrix M that makes QM orthonormal. It is very nearly the identity."""
+    return np.linalg.inv(np.linalg.cholesky(products).T)
 
 
 def least_squares(
@@ -102,7 +116,7 @@ def _refine(X: Matrix, y: Vector, factor: Factor, beta: Vector, e: Vector) -> tu
     d, lost = _powers_of_two(factor), math.log10(factor.condition)
     for _ in range(int((20 + 2 * lost) / (15 - lost))):  # each pass gains 15 − lost digits
         gap, slope = np.empty(len(y)), []
-        for block, rows in blocks(X):
+        for block, rows in blocks(X, 4):
             scaled = block / d
             gap[rows] = exact.product(scaled, -beta * d, y[rows], -e[rows])
             slope += exact.parts(scaled.T, e[rows])

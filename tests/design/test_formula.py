@@ -116,3 +116,10 @@ def test_any_column_name(name):
 def test_refusals(formula, words):
     with pytest.raises(lt.LmteachError, match=words):
         lt.lm(formula, DATA)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_plain_sum_has_the_columns_that_formulaic_finds_for_it_in_brackets(seed):
+    rng = np.random.default_rng(seed)
+    right = " + ".join(rng.choice(["x", "z", "g", "h", "log(x)", "offset(z)"], rng.integers(1, 7)))
+    assert lt.lm(f"y ~ {right}", DATA).X.equals(lt.lm(f"y ~ ({right})", DATA).X)

@@ -1,6 +1,7 @@
 """Long tables take a shortcut, and must arrive where IRLS alone does."""
 
 import tracemalloc
+from itertools import product
 
 import numpy as np
 import pytest
@@ -115,6 +116,17 @@ def test_dependent_columns_are_still_found():
     assert_allclose(fit.fitted, sm.GLM(y, X, PEERS["poisson"]).fit().mu, rtol=1e-6)
 
 
+@pytest.mark.parametrize("family", PEERS)
+def test_columns_that_are_dependent_only_in_the_sample_are_estimated(family):
+    X, y = draw(family, 17_000, 5)
+    X = np.column_stack([X, X[:, 1]])
+    X[1:12, -1] += 1  # the sample takes the first row, and then one in about seventeen
+    fit = fitted(family, X, y)
+    peer = sm.GLM(y, X, PEERS[family]).fit(tol=1e-8, tol_criterion="params")
+    assert fit._solution.by_shortcut
+    assert_allclose((fit.coef - peer.params) / peer.bse, 0, atol=1e-5)
+
+
 def test_a_profile_interval_ends_where_the_deviance_has_risen_enough():
     X, y = draw("poisson", 4_000, 8, p=3)
     fit = fitted("poisson", X, y)
@@ -131,9 +143,15 @@ def test_the_history_is_that_of_irls_alone():
     assert last.deviance == pytest.approx(fit.deviance, rel=1e-12)
 
 
-@pytest.mark.parametrize("family", [*PEERS, "negative_binomial", "beta", "multinomial"])
-def test_a_fit_takes_at_most_twice_the_memory_of_X(family):
-    X, y = draw(family, 100_000, 7, p=10)
+@pytest.mark.parametrize(
+    ("family", "n"),
+    [
+        *product(PEERS, [10_000]),
+        *product([*PEERS, "negative_binomial", "beta", "multinomial"], [100_000]),
+    ],
+)
+def test_a_fit_takes_at_most_twice_the_memory_of_X(family, n):
+    X, y = draw(family, n, 7, p=10)
     fitted(family, X[::20, :2], y[::20])  # so that importing is not counted
     tracemalloc.start()
     fitted(family, X, y)

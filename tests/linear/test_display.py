@@ -22,6 +22,6 @@ def test_equation():
 def test_a_fit_loads_no_drawing_algebra_or_jupyter():
     code = (
         "import sys, lmteach as lt; repr(lt.glm('dist ~ speed', lt.load('cars'), 'poisson'));"
-        "print({'matplotlib', 'sympy', 'IPython', 'ipywidgets'} & set(sys.modules))"
+        "print({'matplotlib', 'sympy', 'IPython', 'ipywidgets', 'formulaic'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
