@@ -26,10 +26,33 @@ def arrays(rng, n, p):
     return X, X @ rng.normal(size=p) * 0.7 / np.sqrt(p)
 
 
+def with_years(rng, n, p):
+    X, eta = arrays(rng, n, p)
+    X[:, 1] = rng.integers(1990, 2025, n)
+    return X, eta
+
+
+def with_dependence(rng, n, p):
+    X, eta = arrays(rng, n, p)
+    X[:, 1:5] = rng.integers(4, size=(n, 1)) == np.arange(4)  # every level, beside the intercept
+    return X, eta
+
+
 def table(rng, n, p):
     X, eta = arrays(rng, n, p)
     data = pd.DataFrame(X[:, 1:]).add_prefix("x")
     return "y ~ " + " + ".join(data), data.assign(y=eta + rng.normal(size=n))
+
+
+def with_gaps(rng, n, p):
+    formula, data = table(rng, n, p)
+    return formula, data.mask(rng.random(data.shape) < 0.005)
+
+
+def with_squared_years(rng, n, p):
+    formula, data = table(rng, n, p)
+    years = rng.integers(1990, 2025, n).astype(float)
+    return formula, data.assign(x0=years, x1=years**2)
 
 
 def with_factors(rng, n, p):
@@ -50,8 +73,8 @@ def by_formula(make):
     return contenders
 
 
-def by_arrays(rng, n, p):
-    X, eta = arrays(rng, n, p)
+def by_arrays(rng, n, p, draw=arrays):
+    X, eta = draw(rng, n, p)
     y = eta + rng.normal(size=n)
     return {
         "lmteach": lambda: lt.lm(X=X, y=y).se,
@@ -60,9 +83,9 @@ def by_arrays(rng, n, p):
     }
 
 
-def generalized(family):
+def generalized(family, draw=arrays):
     def contenders(rng, n, p):
-        X, eta = arrays(rng, n, p)
+        X, eta = draw(rng, n, p)
         m, newton = np.exp(eta), {"fit_intercept": False, "solver": "newton-cholesky", "tol": 1e-8}
         y, peer, learner = {
             "poisson": (
@@ -240,19 +263,18 @@ def simulation(rng, n, p):
     }
 
 
-def first_fit(rng, n, p):
+def first_fit(rng, n, p, formula="y ~ x"):
     def script(start, call):
-        code = (
-            f"{start}; d = dict(x=list(range({n})), y=[i % 7 for i in range({n})]); print({call})"
-        )
+        data = {name: [i % k for i in range(n)] for name, k in zip("xzy", [n, 5, 7], strict=True)}
+        code = f"{start}; f, d = {formula!r}, {data}; print({call})"
         code += "; import os, sys; sys.stdout.flush(); os._exit(0)"  # shutting down is not timed
         cached = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # as Python runs by default
         command = [sys.executable, "-c", code]
         return lambda: subprocess.run(command, env=cached, check=True, capture_output=True)
 
     return {
-        "lmteach": script("import lmteach as lt", "lt.lm('y ~ x', d)"),
+        "lmteach": script("import lmteach as lt", "lt.lm(f, d)"),
         "statsmodels": script(
-            "import statsmodels.formula.api as smf", "smf.ols('y ~ x', d).fit().summary()"
+            "import statsmodels.formula.api as smf", "smf.ols(f, d).fit().summary()"
         ),
     }

@@ -1,13 +1,14 @@
 """Fits beside their Python peers, timed in one run: python benchmarks/fits.py [WORD ...]
 
 Words choose rows, and --seed draws other data and other shapes. The ratio is the quickest peer's
-time over lmteach's. Growth is lmteach's time over its time on a tenth of the rows.
+time over lmteach's.
 """
 
 import argparse
 import time
 import tracemalloc
 import warnings
+from functools import partial
 
 import contenders as kinds
 import numpy as np
@@ -17,9 +18,18 @@ WORK = [
     ("lm, formula", kinds.by_formula(kinds.table), [(50, 3), (10_000, 10), (1_000_000, 20)]),
     ("lm, arrays", kinds.by_arrays, [(1_000_000, 20), (20_000, 300)]),
     ("lm, factors", kinds.by_formula(kinds.with_factors), [(100_000, 40)]),
+    ("lm, missing values", kinds.by_formula(kinds.with_gaps), [(300_000, 20)]),
+    ("lm, raw years", partial(kinds.by_arrays, draw=kinds.with_years), [(300_000, 20)]),
+    ("lm, years squared", kinds.by_formula(kinds.with_squared_years), [(300_000, 20)]),
+    (
+        "lm, dependent columns",
+        partial(kinds.by_arrays, draw=kinds.with_dependence),
+        [(300_000, 20)],
+    ),
     ("lm, weights", kinds.with_weights, [(200_000, 20)]),
     ("lm, known G", kinds.with_covariance, [(1_000, 5)]),
     ("Poisson, arrays", kinds.generalized("poisson"), [(10_000, 10), (1_000_000, 20)]),
+    ("Poisson, raw years", kinds.generalized("poisson", kinds.with_years), [(300_000, 20)]),
     ("logistic, arrays", kinds.generalized("binomial"), [(10_000, 10), (1_000_000, 20)]),
     ("Gamma, arrays", kinds.generalized("gamma"), [(10_000, 10), (1_000_000, 20)]),
     ("Poisson, factors", kinds.counts_by_formula, [(200, 6), (100_000, 25)]),
@@ -35,8 +45,9 @@ WORK = [
     ("all influence measures", kinds.influence, [(2_000, 5)]),
     ("10,000 refits", kinds.simulation, [(50, 3)]),
     ("import and first fit", kinds.first_fit, [(50, 2)]),
+    ("the same, with an interaction", partial(kinds.first_fit, formula="y ~ x * z"), [(50, 4)]),
 ]
-HEADINGS = ["work", "shape", "lmteach, ms", "quickest peer, ms", "ratio", "growth", "memory / X"]
+HEADINGS = ["work", "shape", "lmteach, ms", "quickest peer, ms", "ratio", "memory / X"]
 
 
 def best_times(contenders, budget=0.2):
@@ -69,10 +80,8 @@ def measured(make, rng, n, p):
     times = best_times(contenders)
     ours, peer = times.pop("lmteach"), min(times, key=times.get)
     cells = [f"{n:,} × {p}", ms(ours), f"{ms(times[peer])} {peer}", f"{times[peer] / ours:,.1f}"]
-    if n * p < 400_000:
-        return [*cells, "", ""]
-    tenth = best_times({"lmteach": make(rng, n // 10, p)["lmteach"]})["lmteach"]
-    return [*cells, f"{ours / tenth:.0f}", f"{peak_bytes(contenders['lmteach']) / (8 * n * p):.1f}"]
+    memory = f"{peak_bytes(contenders['lmteach']) / (8 * n * p):.1f}" if n * p >= 100_000 else ""
+    return [*cells, memory]
 
 
 def ms(time):

@@ -4,6 +4,7 @@ It needs 4 GB. The first row is no fit but a copy of X, which shows what the mac
 charges as the data outgrow its caches. Beside each step is the fit's peak memory over X's.
 """
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -11,19 +12,7 @@ from fits import WORK, best_times, ms, peak_bytes
 
 ROWS = [10_000, 100_000, 1_000_000, 10_000_000]
 COLUMNS = 12
-FITS = (
-    "lm, f",
-    "lm, a",
-    "lm, w",
-    "Poisson, a",
-    "Poisson, f",
-    "logistic",
-    "Gamma",
-    "negative",
-    "Beta",
-    "multi",
-    "ANOVA",
-)
+FITS = "lm, (formula|arrays|weights)|Poisson, (arrays|factors)|logistic|Gamma|negative|ANOVA"
 
 
 def copying(rng, n, p):
@@ -38,7 +27,7 @@ def measured(make, n):
 def main():
     print("", "work", f"{ROWS[0]:,} rows, ms", *(f"{n:,}" for n in ROWS[1:]), "", sep=" | ")
     print("|---" * (len(ROWS) + 1) + "|")
-    chosen = [row[:2] for row in WORK if row[0].startswith(FITS)]
+    chosen = [row[:2] for row in WORK if re.match(FITS, row[0])]
     for name, make in [("a copy of X", copying), *chosen]:
         found = [measured(make, n) for n in ROWS]
         steps = [f"× {b / a:.0f} ({memory:.1f})" for (a, _), (b, memory) in pairwise(found)]
