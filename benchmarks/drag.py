@@ -36,7 +36,7 @@ SETUP = f"""
 import sys
 sys.path.insert(0, {str(ROOT)!r})
 import lmteach as lt
-from benchmarks.drag_peers import points, with_bqplot, with_interact
+from benchmarks.drag_peers import points, with_bqplot, with_interact, with_no_work
 from tests.explore.own_data import table
 """
 # What a new kernel has run when its first explorer opens; the second is a chapter's first cell.
@@ -143,6 +143,12 @@ def interact(lab):
     return output, [output.locator(".noUi-handle")], "img"
 
 
+def no_work(lab):
+    output = lab.run(1, "with_no_work()")
+    output.locator(".noUi-handle").wait_for()
+    return output, [output.locator(".noUi-handle")], ".widget-vbox > .widget-label"
+
+
 def bqplot(lab):
     output = lab.run(1, "with_bqplot()")
     dot = output.locator(".dot").nth(29)
@@ -186,6 +192,7 @@ def trials(names):
     yield "interact", interact
     yield "leverage, 30 points", explorer('lt.explore.leverage("y ~ x", points(30))')
     yield "bqplot", bqplot
+    yield "a slider and a label", no_work
     for name in names:
         yield "interact", interact
         calls = {name: "()"}

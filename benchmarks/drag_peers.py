@@ -40,6 +40,15 @@ def with_interact():
         plt.show()
 
 
+def with_no_work():
+    """A slider whose value Python sends back as a label: what Jupyter and the browser cost."""
+    from ipywidgets import IntSlider, Label, VBox, dlink
+
+    slider, label = IntSlider(50, readout=False), Label()
+    dlink((slider, "value"), (label, "value"), str)
+    return VBox([slider, label])
+
+
 def with_bqplot():
     """The point is dragged, and the marks are updated in place from lmteach's own numerics."""
     import bqplot as bq
