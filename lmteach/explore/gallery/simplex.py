@@ -53,8 +53,8 @@ def simplex(formula: str | None = None, data: Any = None) -> Explorer:
 
     >>> explorer = simplex()
     >>> before = explorer.readouts["Deviance"]
-    >>> round(explorer.set(baseline="fulltime").readouts["Deviance"] - before, 9)
-    0.0
+    >>> abs(explorer.set(baseline="fulltime").readouts["Deviance"] - before) < 1e-9
+    True
     """
     women = load("womenlf").query("children == 'absent'")
     fitter = partial(glm, family="multinomial")
