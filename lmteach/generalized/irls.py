@@ -61,15 +61,17 @@ def irls(point: Point, newton_from: int = PATIENCE) -> Iterator[Pass]:
         direction = slope if observed is None else _newton(observed, slope)
         step, gain = T @ direction, slope @ direction
         size = abs(point.deviance) + point.unit
-        only_rounding = count > newton_from and previous <= gain <= 1e-10 * size
+        blur = _blur(point)
+        only_rounding = count > newton_from and previous <= gain <= 1e-10 * size + blur**2
         converged = gain <= TOLERANCE * size or only_rounding
         converged = bool(converged and size < np.inf)
         yield Pass(point.beta, point.deviance, point.information, step, gain, size, converged)
         if converged:
             return
+        slack = 1e-11 * size + 2 * blur * size**0.5
         for _ in range(60):
             trial = point.at(point.beta + step)
-            if trial.deviance <= point.deviance + 1e-11 * size:
+            if trial.deviance <= point.deviance + slack:
                 break
             step = step / 2
         else:
@@ -101,6 +103,13 @@ def finished(passes: Iterable[Pass]) -> tuple[Pass, ...]:
             f"Try the family's default link or the log, fewer terms, or center() on large values."
         )
     return tuple(path)
+
+
+def _blur(point: Point) -> float:
+    """The rounding in W^½Xβ to allow for. It counts where terms cancel, as with timestamps."""
+    if point.information.condition > 1e11:  # so much would show in the estimates
+        return 0.0
+    return 2e-16 * float(point.information.lengths @ np.abs(point.beta))
 
 
 def _newton(observed: Matrix, slope: Vector) -> Vector:

@@ -28,7 +28,8 @@ def fit_negative_binomial(
     k = np.inf
     for _ in range(100):
         previous, k = k, best_k(problem.y, problem.link.inverse(solution.eta), problem.weights, k)
-        if np.isclose(k, previous, rtol=1e-7 if solution.on_edge is None else 1e-5, atol=0):
+        near = 1e-7 if solution.on_edge is None else 1e-5
+        if np.isclose(k, previous, rtol=near + 1e-16 * solution.information.condition, atol=0):
             return NegativeBinomialFit(model, problem, solution, response, previous, True)
         problem = replace(problem, family=negative_binomial(k))
         solution = solve(problem, solution.beta if solution.runaway is None else None)
