@@ -29,7 +29,8 @@ def fit_negative_binomial(
     for _ in range(100):
         previous, k = k, best_k(problem.y, problem.link.inverse(solution.eta), problem.weights, k)
         near = 1e-7 if solution.on_edge is None else 1e-5
-        if np.isclose(k, previous, rtol=near + 1e-16 * solution.information.condition, atol=0):
+        near += 1e-16 * solution.information.condition  # the rounding in Xβ moves k too
+        if np.isclose(k, previous, rtol=near, atol=0):
             return NegativeBinomialFit(model, problem, solution, response, previous, True)
         problem = replace(problem, family=negative_binomial(k))
         solution = solve(problem, solution.beta if solution.runaway is None else None)

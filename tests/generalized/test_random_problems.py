@@ -10,6 +10,7 @@ from scipy import stats
 
 import lmteach as lt
 from lmteach.generalized import LINKS
+from tests.generalized.responses import response
 
 PAIRS = {
     "gaussian": ["identity", "log", "inverse"],
@@ -23,18 +24,8 @@ PEER_LINKS = {"inverse": "InversePower", "inverse_squared": "InverseSquared", "c
 
 def draw(family, rng, n):
     X = np.c_[np.ones(n), rng.normal(size=(n, rng.integers(1, 4)))]
-    m, trials = np.exp(X @ rng.normal(size=X.shape[1]) * 0.4), rng.integers(1, 6, n)
-    y = {
-        "gaussian": m * rng.normal(1, 0.2, n),
-        "binomial": rng.binomial(trials, m / (1 + m)) / trials,
-        "poisson": rng.poisson(2 * m),
-        "negative_binomial": rng.poisson(4 * m * rng.gamma(2, 0.5, n)),
-        "gamma": rng.gamma(3, m / 3),
-        "inverse_gaussian": rng.wald(m**0.3, 20),
-        "beta": rng.beta(30 * m / (1 + m), 30 / (1 + m)),
-        "multinomial": (np.log(m)[:, None] * [0, 1, -1] + rng.gumbel(size=(n, 3))).argmax(axis=1),
-    }[family]
-    return {"X": X, "y": y, "weights": trials if family == "binomial" else None}
+    m = np.exp(X @ rng.normal(size=X.shape[1]) * 0.4)
+    return {"X": X, **response(family, rng, m)}
 
 
 def peer_fit(family, link, X, y, weights):
